@@ -1,0 +1,92 @@
+// Loop peeling.
+//
+// The trace is emitted twice into one emitter. The second copy, the body, starts with all that the
+// first, the preamble, has established, so whatever is invariant folds onto the preamble's values
+// and runs once. There is no separate analysis of what may be hoisted, and nothing moves above the
+// guard that protects it.
+//
+// The body assumes only that one whole iteration has just run and left the preamble's values. It is
+// itself such an iteration, in which each preamble value x has the counterpart next[x]. So each x
+// that the body uses, and whose counterpart is another value, becomes phi(x, next[x]).
+#include "opt/passes.h"
+
+namespace yk::opt {
+
+using namespace ir;
+
+namespace {
+
+void addPhis(Trace &trace, Ref loop, std::span<const Ref> next) {
+  std::vector<Inst> phis;
+  std::vector<Ref> phiOf(indexOf(loop), Ref::None);
+  // A phi is named as if it were appended, until insertInstructions moves it.
+  const uint32_t firstPhi = indexOf(trace.end());
+  const auto carry = [&](Ref &value) {
+    if (value >= loop || next[indexOf(value)] == value)
+      return;
+    Ref &phi = phiOf[indexOf(value)];
+    if (phi == Ref::None) {
+      phi = static_cast<Ref>(firstPhi + phis.size());
+      phis.push_back(
+          {.op = Op::Phi, .type = trace[value].type, .a = value, .b = next[indexOf(value)]});
+    }
+    value = phi;
+  };
+  for (Inst &inst : std::span(trace.insts).subspan(indexOf(loop)))
+    forEachUse(trace, inst, carry);
+  // NOLINTNEXTLINE(modernize-loop-convert): carrying one value may add another phi.
+  for (size_t i = 0; i < phis.size(); ++i) {
+    Ref value = phis[i].b;
+    carry(value);
+    phis[i].b = value;
+  }
+  insertInstructions(trace, static_cast<Ref>(indexOf(loop) + 1), phis);
+}
+
+} // namespace
+
+void insertInstructions(Trace &trace, Ref position, std::span<const Inst> insts) {
+  const uint32_t first = indexOf(position);
+  const uint32_t end = indexOf(trace.end());
+  trace.insts.insert(trace.insts.begin() + first, insts.begin(), insts.end());
+  for (Inst &inst : std::span(trace.insts).subspan(first))
+    forEachUse(trace, inst, [&](Ref &value) {
+      const uint32_t index = indexOf(value);
+      if (index >= first)
+        value = static_cast<Ref>(index >= end ? index - end + first : index + insts.size());
+    });
+}
+
+Trace peelLoop(const Trace &trace, Optimisations enabled) {
+  Emitter emitter(enabled);
+  Trace &peeled = emitter.trace();
+  const std::vector<Ref> copies = copyBody(emitter, trace);
+  std::vector<Ref> outputs;
+  outputs.reserve(trace.outputs.size());
+  for (const Ref output : trace.outputs)
+    outputs.push_back(emitter.resolve(copies[indexOf(output)]));
+
+  const Ref loop = emitter.emit({.op = Op::Loop});
+  std::vector<Ref> next(indexOf(loop), Ref::None);
+  for (uint32_t i = 0; i < indexOf(loop); ++i) {
+    const Op op = peeled.insts[i].op;
+    if (op == Op::Input)
+      next[i] = outputs[peeled.insts[i].imm];
+    else if (op != Op::Assume)
+      next[i] = copyInstruction(emitter, peeled, static_cast<Ref>(i), next);
+  }
+  // A loop that never runs twice is better left as it is.
+  if (emitter.hasImpossibleGuard())
+    return simplify(trace, enabled);
+  for (uint32_t i = 0; i < indexOf(loop); ++i) {
+    // Where guards make a value and its counterpart the same constant, neither needs a phi.
+    if (next[i] != Ref::None && next[i] != static_cast<Ref>(i) &&
+        peeled.insts[i].type != Type::Void)
+      next[i] = emitter.resolve(next[i]);
+  }
+  emitter.emit({.op = Op::Repeat});
+  addPhis(peeled, loop, next);
+  return std::move(peeled);
+}
+
+} // namespace yk::opt
