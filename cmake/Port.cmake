@@ -43,7 +43,7 @@ function(yk_port program)
   endif()
   set(compiler "")
   if(arg_JIT)
-    file(GLOB compiler ${PROJECT_SOURCE_DIR}/runtime/include/*.h)
+    file(GLOB compiler ${PROJECT_SOURCE_DIR}/runtime/include/*.h ${PROJECT_SOURCE_DIR}/ykconfig/yk-*)
     list(APPEND compiler yk-pass)
   endif()
 
