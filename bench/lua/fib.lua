@@ -1,0 +1,7 @@
+-- Doubly recursive Fibonacci: nothing but calls and integer arithmetic.
+local function fib(n)
+  if n < 2 then return n end
+  return fib(n - 1) + fib(n - 2)
+end
+
+print(fib(37))
