@@ -8,7 +8,7 @@ set(includes
   ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/runtime/include)
 # With no errno to set, sqrt is one instruction.
 set(options -O2 -fno-math-errno -fPIE)
-set(libraries -lgmp -ledit -pthread)
+set(libraries -lgmp -lreadline -pthread)
 
 # The prelude is built in as a string literal.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS library/prelude.toy)

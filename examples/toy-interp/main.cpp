@@ -2,12 +2,12 @@
 #include "interpreter.h"
 #include "library/library.h"
 
-#include <editline/readline.h>
 #include <pthread.h>
+#include <readline/history.h>
+#include <readline/readline.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <clocale>
 #include <cstdlib>
 #include <cstring>
 
@@ -73,7 +73,6 @@ Options parseOptions(std::span<char *const> words) {
 }
 
 void prompt() {
-  std::setlocale(LC_CTYPE, ""); // So that the line editor accepts accented letters.
   std::string entry;
   while (char *line = readline(entry.empty() ? "> " : ". ")) {
     if (*line != '\0')

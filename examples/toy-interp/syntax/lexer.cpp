@@ -131,7 +131,8 @@ Token Lexer::punctuation() {
   }
   if (peek() > ' ' && peek() <= '~')
     throw SyntaxError{start, std::string("unexpected character '") + peek() + "'"};
-  throw SyntaxError{start, "unexpected character; programs are plain UTF-8 text"};
+  throw SyntaxError{start, "unexpected character: a non-breaking space, a curly quote, a control "
+                           "code, or text that is not UTF-8"};
 }
 
 } // namespace toy

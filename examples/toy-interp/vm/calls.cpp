@@ -11,23 +11,23 @@ constexpr int kInlinedTailCalls = 2;
 // A call of `escape` that has not yet returned.
 class ActiveEscape {
 public:
-  ActiveEscape() : id_(++lastId_), outer_(innermost_) { innermost_ = this; }
+  ActiveEscape() : id_(++lastId), outer_(innermost) { innermost = this; }
   ActiveEscape(const ActiveEscape &) = delete;
   ActiveEscape &operator=(const ActiveEscape &) = delete;
-  ~ActiveEscape() { innermost_ = outer_; }
+  ~ActiveEscape() { innermost = outer_; }
 
   [[nodiscard]] int64_t id() const { return id_; }
 
   static bool exists(int64_t id) {
-    const ActiveEscape *active = innermost_;
+    const ActiveEscape *active = innermost;
     while (active != nullptr && active->id_ != id)
       active = active->outer_;
     return active != nullptr;
   }
 
 private:
-  static inline int64_t lastId_;
-  static inline const ActiveEscape *innermost_;
+  static inline int64_t lastId;
+  static inline const ActiveEscape *innermost;
 
   int64_t id_;
   const ActiveEscape *outer_;

@@ -27,7 +27,7 @@ enum class Value : uint64_t {
   TailCall = 0x37,
 };
 
-enum class Tag : uint8_t { Instance = 1, Array = 3, Object = 5, Immediate = 7 };
+enum class Tag : uint8_t { Int = 0, Instance = 1, Array = 3, Object = 5, Immediate = 7 };
 
 constexpr uint64_t kTagMask = 7;
 constexpr int kIntShift = 2;

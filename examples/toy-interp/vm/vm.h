@@ -83,8 +83,10 @@ inline void blame(const Site *site, Frame frame) {
 }
 
 // A site is aligned, so on the stack it passes for an integer. The outermost frame has none.
-inline Value fromSite(const Site *site) { return tagged(site, Tag{}); }
-inline const Site *callSiteOf(Frame callee) { return untag<const Site>(slot(callee, -1), Tag{}); }
+inline Value fromSite(const Site *site) { return tagged(site, Tag::Int); }
+inline const Site *callSiteOf(Frame callee) {
+  return untag<const Site>(slot(callee, -1), Tag::Int);
+}
 
 inline void blameCallerOf(Frame callee) {
   const Site *site = callSiteOf(callee);
