@@ -21,6 +21,7 @@ add_library(yk-pass MODULE
   plugin.cpp
   pointers.cpp
   sections.cpp
+  simplify.cpp
   sites.cpp
   slots.cpp
   thunks.cpp

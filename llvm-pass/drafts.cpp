@@ -4,18 +4,13 @@
 #include "drafts.h"
 
 #include "hints.h"
+#include "simplify.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InlineAsm.h>
-#include <llvm/Transforms/Scalar/ADCE.h>
-#include <llvm/Transforms/Scalar/InstSimplifyPass.h>
-#include <llvm/Transforms/Scalar/LowerConstantIntrinsics.h>
-#include <llvm/Transforms/Scalar/LowerExpectIntrinsic.h>
-#include <llvm/Transforms/Scalar/SROA.h>
-#include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -48,23 +43,6 @@ Function *copyOf(Function &source, ValueToValueMapTy &clones) {
     RemapInstruction(&instruction, clones, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
   }
   return copy;
-}
-
-// A mark would keep a local in memory, and one just like its operand says nothing.
-bool dropNeedlessMarks(Function &function) {
-  bool freedLocal = false;
-  for (CallInst *mark : all<CallInst>(function)) {
-    if (markerOf(mark) != Marker::Mark)
-      continue;
-    Value *pointer = mark->getArgOperand(0);
-    const bool isLocal = isa<AllocaInst>(getUnderlyingObject(pointer));
-    const auto *earlier = dyn_cast<CallInst>(pointer);
-    freedLocal |= isLocal;
-    if (isLocal || (markerOf(pointer) == Marker::Mark &&
-                    equal(drop_begin(mark->args()), drop_begin(earlier->args()))))
-      replaceAndErase(*mark, pointer);
-  }
-  return freedLocal;
 }
 
 // An idempotent function written for yk has an empty asm, which stops LLVM from seeing through it.
@@ -143,7 +121,6 @@ Drafts::Drafts(Module &module, FunctionAnalysisManager &analyses)
 
 Drafts::~Drafts() {
   for (Draft &draft : make_second_range(drafts_)) {
-    analyses_.clear(*draft.copy, "");
     draft.copy->eraseFromParent();
   }
 }
@@ -177,16 +154,15 @@ void Drafts::add(Function &source) {
 void Drafts::copyAndSimplify(Draft &draft) {
   ValueToValueMapTy clones;
   draft.copy = copyOf(*draft.source, clones);
-  simplify(*draft.copy, *draft.source);
+  prepare(*draft.copy, *draft.source);
   traceability_.examine(*draft.source, *draft.copy);
   draft.canHaveTwin = traceability_.canHaveTwin(*draft.source, *draft.copy);
 }
 
 void Drafts::copySimplifiedSource(Draft &draft) {
   Function &source = *draft.source;
-  simplify(source, source);
-  run(ADCEPass(), source);
-  removeUnreachableBlocks(source);
+  prepare(source, source);
+  removeDeadValues(source, analyses_);
   // Simplifying may have shown that no control point is ever reached.
   if (any_of(all(source), isControlPoint) && traceability_.canName(source) &&
       !source.hasAvailableExternallyLinkage()) {
@@ -208,27 +184,10 @@ void Drafts::copySimplifiedSource(Draft &draft) {
     finishTwinSites(*draft.copy, *cast<AllocaInst>(clones[draft.memory.shared]));
 }
 
-// The author's branches become the guards, so none of this turns them into selects or tables.
-void Drafts::simplify(Function &function, const Function &source) {
-  analyses_.clear(function, "");
-  const auto tidy = [&] {
-    run(SROAPass(SROAOptions::PreserveCFG), function);
-    if (dropNeedlessMarks(function))
-      run(SROAPass(SROAOptions::PreserveCFG), function);
-    run(LowerExpectIntrinsicPass(), function);
-    run(LowerConstantIntrinsicsPass(), function);
-    run(InstSimplifyPass(), function);
-    run(SimplifyCFGPass(SimplifyCFGOptions().speculateBlocks(false).needCanonicalLoops(false)),
-        function);
-  };
-  tidy();
-  if (inlineSmallCallees(function, source)) {
-    analyses_.clear(function, "");
-    tidy();
-  }
-  run(InstSimplifyPass(), function);
-  dropNeedlessMarks(function);
-  analyses_.clear(function, "");
+void Drafts::prepare(Function &function, const Function &source) {
+  simplify(function, analyses_);
+  if (inlineSmallCallees(function, source))
+    simplify(function, analyses_);
 }
 
 bool Drafts::inlineSmallCallees(Function &function, const Function &source) {

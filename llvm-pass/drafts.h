@@ -33,14 +33,10 @@ public:
 
 private:
   void add(Function &source);
-  void simplify(Function &function, const Function &source);
+  void prepare(Function &function, const Function &source);
   bool inlineSmallCallees(Function &function, const Function &source);
   void copySimplifiedSource(Draft &draft);
   void copyAndSimplify(Draft &draft);
-
-  template <class Pass> void run(Pass pass, Function &function) {
-    analyses_.invalidate(function, pass.run(function, analyses_));
-  }
 
   Module &module_;
   FunctionAnalysisManager &analyses_;

@@ -107,6 +107,11 @@ private:
           if (input.isVariable() && needsSlot_[input.variable])
             live.insert(input.variable);
       }
+      // What the fast version computed after a hand-back has no definition here.
+      if (block.steps.front().kind == Kind::ControlPoint)
+        for (const uint32_t variable : live)
+          copy_if(live, std::back_inserter(conflicts_[variable]),
+                  [&](uint32_t other) { return other != variable; });
     }
   }
 

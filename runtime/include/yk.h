@@ -5,6 +5,11 @@
 #ifndef YK_H
 #define YK_H
 
+/* C89 has bool and variadic macros only as extensions. */
+#if defined __GNUC__ && !defined __cplusplus && !defined __STDC_VERSION__
+#pragma GCC system_header
+#endif
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -92,6 +97,8 @@ void yk_fresh(const void *object);
 
 void __yk_invalidate(YkWatch *watch);
 void __yk_anchor(void);
+void __yk_enter_frame(void);
+void __yk_leave_frame(void);
 uint64_t __yk_promote(uint64_t value);
 uint64_t __yk_guess(uint64_t value);
 void *__yk_stable(const volatile void *address);
@@ -134,6 +141,11 @@ YK_INLINE_ void yk_invalidate(YkWatch *watch) {
  * must have no side effects. */
 #define yk_expect(condition) (!yk_is_interpreting() && (condition) ? __yk_anchor() : (void)0)
 
+/* A guest call, or a guest return, that does not call or return in C. These tell recursion from
+ * repeated calls when a trace passes a waypoint. Always safe. */
+#define yk_enter_frame() (yk_is_interpreting() ? (void)0 : __yk_enter_frame())
+#define yk_leave_frame() (yk_is_interpreting() ? (void)0 : __yk_leave_frame())
+
 /* Regions are numbered from 1 to 55. Live memory in different regions never overlaps; an unmarked
  * pointer may reach anything. A mark follows pointer arithmetic and calls.
  *
@@ -143,7 +155,8 @@ YK_INLINE_ void yk_invalidate(YkWatch *watch) {
  * T x yk_region_field(n);    this field lies in region n, whatever holds it.
  * yk_region_pointer(n, p)    `p`, which points into region n. */
 #define yk_region_type(n, ...)                                                                     \
-  __attribute__((used)) static void YK_JOIN_(__yk_region_, __COUNTER__)(__VA_ARGS__ * object) {    \
+  __attribute__((used, overloadable)) static void YK_JOIN_(__yk_region_,                           \
+                                                           __LINE__)(__VA_ARGS__ * object) {       \
     __yk_region_type(n, object + 1);                                                               \
   }                                                                                                \
   struct YkMT
@@ -184,6 +197,8 @@ YK_INLINE_ YkLocation yk_location_set_debug_str(YkLocation *location, const char
 #define yk_invalidate(watch) ((void)(watch))
 #define yk_dead(start, size) ((void)(start), (void)(size))
 #define yk_fresh(object) ((void)(object))
+#define yk_enter_frame() ((void)0)
+#define yk_leave_frame() ((void)0)
 #define yk_promote(x) (x)
 #define yk_guess(x) (x)
 #define yk_stable(lvalue) (lvalue)
