@@ -79,6 +79,7 @@ private:
   std::optional<Operand> binary(const BinaryOperator &instruction);
   std::optional<Operand> conversion(const CastInst &instruction);
   std::optional<Operand> intrinsic(const IntrinsicInst &call);
+  std::optional<Operand> classify(const IntrinsicInst &call);
   Operand bitOperation(Intrinsic::ID id, const Operand &value);
   Operand funnelShift(const IntrinsicInst &call);
   static bool isSplitOverflow(const Value *value);

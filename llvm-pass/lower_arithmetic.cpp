@@ -186,6 +186,8 @@ std::optional<Operand> Lowering::conversion(const CastInst &instruction) {
 
 std::optional<Operand> Lowering::intrinsic(const IntrinsicInst &call) {
   const Scalar type = carrierOf(call.getType());
+  if (call.getIntrinsicID() == Intrinsic::is_fpclass)
+    return classify(call);
   if (type == Scalar::I1)
     return std::nullopt;
   const auto input = [&](unsigned index) { return operandOf(call.getArgOperand(index)); };
@@ -225,6 +227,18 @@ std::optional<Operand> Lowering::intrinsic(const IntrinsicInst &call) {
   default:
     return std::nullopt;
   }
+}
+
+// isnan, isinf and isfinite.
+std::optional<Operand> Lowering::classify(const IntrinsicInst &call) {
+  const uint64_t classes = integerArgument(call, 1);
+  if (classes != fcNan && classes != fcInf && classes != fcFinite)
+    return std::nullopt;
+  const Operand value = operandOf(call.getArgOperand(0));
+  if (classes == fcNan)
+    return compare(Cond::Unordered, value, value);
+  return compare(classes == fcInf ? Cond::Eq : Cond::Lt, pure(Op::FAbs, value.type, value),
+                 operandOf(ConstantFP::getInfinity(call.getArgOperand(0)->getType())));
 }
 
 // The result is at least 32 bits wide.

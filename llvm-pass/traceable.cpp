@@ -93,7 +93,7 @@ bool Traceability::canUse(const Value *operand, const Function &source) const {
   if (isa<BlockAddress>(operand))
     return !source.hasComdat();
   if (const auto *global = dyn_cast<GlobalValue>(operand))
-    return canName(*global);
+    return canName(*global) && !global->isThreadLocal();
   const auto *constant = dyn_cast<Constant>(operand);
   return constant == nullptr || all_of(constant->operand_values(),
                                        [&](const Value *part) { return canUse(part, source); });
@@ -105,6 +105,8 @@ bool Traceability::needsFastVersion(const Instruction &instruction, const Functi
   if (const auto *local = dyn_cast<AllocaInst>(&instruction))
     return !local->isStaticAlloca();
   const auto *call = dyn_cast<CallBase>(&instruction);
+  if (call != nullptr && call->getIntrinsicID() == Intrinsic::threadlocal_address)
+    return !canName(*cast<GlobalValue>(call->getArgOperand(0)));
   if (isa<VAArgInst>(instruction) || (call != nullptr && callNeedsFastVersion(*call)))
     return true;
   if (isa<SwitchInst>(instruction) && isOdd(instruction.getOperand(0)))

@@ -3,58 +3,11 @@
 #include "linking.h"
 #include "operations.h"
 
-#include <llvm/IR/MDBuilder.h>
-
 namespace yk::pass {
 namespace {
 
 using format::TwinFrame;
 using ir::Op;
-
-struct Hook {
-  StringLiteral name;
-  size_t flag; // The offset in the TwinFrame of the flag that enables it.
-};
-
-constexpr Hook kLogBlock{"__yk_twin_block", offsetof(TwinFrame, recording)};
-constexpr Hook kLogValue{"__yk_twin_value", offsetof(TwinFrame, recording)};
-constexpr Hook kLogWatch{"__yk_twin_watch", offsetof(TwinFrame, recording)};
-constexpr Hook kLogComment{"__yk_twin_comment", offsetof(TwinFrame, recording)};
-constexpr Hook kOfferCall{"__yk_twin_call", offsetof(TwinFrame, intercept)};
-
-Value *readFlag(IRBuilderBase &builder, Value *frame, size_t offset) {
-  Value *address = builder.CreateConstGEP1_64(builder.getInt8Ty(), frame, offset);
-  return builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), address));
-}
-
-Function *declareHook(Module &module, const Hook &hook, Type *result, Type *argument) {
-  FunctionCallee callee = module.getOrInsertFunction(
-      hook.name, result, PointerType::getUnqual(module.getContext()), argument);
-  return cast<Function>(callee.getCallee());
-}
-
-// Tests the flag and calls the hook. A twin that did this itself would have three times the blocks,
-// and take twice as long to compile.
-Function *guarded(const Hook &hook, Type *result, Type *argument, Function &model) {
-  Module &module = *model.getParent();
-  const std::string name = ("yk.if." + hook.name).str();
-  if (Function *made = module.getFunction(name))
-    return made;
-  Function *callee = declareHook(module, hook, result, argument);
-  Function *helper = createHelper(callee->getFunctionType(), name, model);
-  helper->removeFnAttr("target-features");
-  LLVMContext &context = module.getContext();
-  IRBuilder<> builder(BasicBlock::Create(context, "", helper));
-  BasicBlock *off = BasicBlock::Create(context, "", helper);
-  BasicBlock *on = BasicBlock::Create(context, "", helper);
-  builder.CreateCondBr(readFlag(builder, helper->getArg(0), hook.flag), on, off,
-                       MDBuilder(context).createUnlikelyBranchWeights());
-  builder.SetInsertPoint(on);
-  Value *answer = builder.CreateCall(callee, {helper->getArg(0), helper->getArg(1)});
-  ReturnInst::Create(context, result->isVoidTy() ? nullptr : answer, on);
-  ReturnInst::Create(context, result->isVoidTy() ? nullptr : Constant::getNullValue(result), off);
-  return helper;
-}
 
 class TwinEmitter {
 public:
@@ -68,6 +21,7 @@ public:
         source_.getName() + ".yk.twin", source_);
     twin_->addFnAttr(Attribute::OptimizeNone);
     twin_->addFnAttr(Attribute::NoInline);
+    // Together, so that they do not thin out the fast versions in the cache.
     twin_->setSection(".text.unlikely.yk_twins");
 
     builder_.SetInsertPoint(newBlock());
@@ -141,14 +95,36 @@ private:
                                        block.exceptionOffset + (member * sizeof(void *)));
   }
 
-  void log(const Hook &hook, Value *argument) {
-    builder_.CreateCall(guarded(hook, builder_.getVoidTy(), argument->getType(), source_),
-                        {frame(), argument});
+  Value *readFlag(size_t offset) {
+    Value *address = builder_.CreateConstGEP1_64(builder_.getInt8Ty(), frame(), offset);
+    return builder_.CreateIsNotNull(builder_.CreateLoad(builder_.getInt8Ty(), address));
+  }
+
+  // Goes on in a block at the twin's end, out of the way, if the flag is set. Gives the other
+  // block.
+  BasicBlock *enterIfFlag(size_t offset) {
+    BasicBlock *set = newBlock();
+    BasicBlock *clear = newBlock(builder_.GetInsertBlock());
+    builder_.CreateCondBr(readFlag(offset), set, clear);
+    builder_.SetInsertPoint(set);
+    return clear;
+  }
+
+  FunctionCallee hook(StringRef name, Type *result, Type *argument) {
+    return source_.getParent()->getOrInsertFunction(name, result, builder_.getPtrTy(), argument);
+  }
+
+  void log(StringRef name, Value *argument) {
+    BasicBlock *next = enterIfFlag(offsetof(TwinFrame, recording));
+    builder_.CreateCall(hook(name, builder_.getVoidTy(), argument->getType()), {frame(), argument});
+    builder_.CreateBr(next);
+    builder_.SetInsertPoint(next);
   }
 
   Value *logged(Value *value) {
     Type *bits = builder_.getIntNTy(value->getType()->getPrimitiveSizeInBits());
-    log(kLogValue, builder_.CreateZExt(builder_.CreateBitCast(value, bits), builder_.getInt64Ty()));
+    log("__yk_twin_value",
+        builder_.CreateZExt(builder_.CreateBitCast(value, bits), builder_.getInt64Ty()));
     return value;
   }
 
@@ -156,7 +132,7 @@ private:
     builder_.SetInsertPoint(blocks_[current_]);
     values_.clear();
     if ((block.flags & format::kLogged) != 0)
-      log(kLogBlock, builder_.getInt32(current_));
+      log("__yk_twin_block", builder_.getInt32(current_));
     for (const Step &step : drop_end(block.steps))
       write(step.result, emitStep(step));
     emitEnd(block, block.steps.back());
@@ -193,10 +169,11 @@ private:
       return logged(read(inputs[0]));
     case Kind::Watch:
     case Kind::Comment:
-      log(step.kind == Kind::Watch ? kLogWatch : kLogComment, readPointer(inputs[0]));
+      log(step.kind == Kind::Watch ? "__yk_twin_watch" : "__yk_twin_comment",
+          readPointer(inputs[0]));
       return nullptr;
     case Kind::IsInterpreting:
-      return builder_.CreateNot(readFlag(builder_, frame(), offsetof(TwinFrame, recording)));
+      return builder_.CreateNot(readFlag(offsetof(TwinFrame, recording)));
     default:
       return nullptr;
     }
@@ -290,8 +267,6 @@ private:
       else
         builder_.CreateUnreachable();
     }
-    if (block.exceptionOffset != kNone)
-      twin_->setPersonalityFn(source_.getPersonalityFn());
   }
 
   void emitLabelSwitch(const Step &step) {
@@ -309,6 +284,7 @@ private:
   BasicBlock *emitLandingPad(const Block &handler) {
     const IRBuilderBase::InsertPointGuard restore(builder_);
     builder_.SetInsertPoint(newBlock());
+    twin_->setPersonalityFn(handler.landingPad->getFunction()->getPersonalityFn());
     Instruction *exception = builder_.Insert(handler.landingPad->clone());
     exception->setDebugLoc({});
     for (const unsigned member : {0, 1})
@@ -330,17 +306,14 @@ private:
   void emitCall(const Block &block, const Step &step) {
     BasicBlock *pad =
         block.successors.size() > 1 ? emitLandingPad(body_.blocks[block.successors[1]]) : nullptr;
-    Type *answer = builder_.getInt8Ty();
     Value *number = builder_.getInt32(current_);
-    Function *offer = guarded(kOfferCall, answer, number->getType(), source_);
-    BasicBlock *intercepted = successor(0);
-    if ((step.flags & format::kTailCall) != 0) {
-      offer = declareHook(*source_.getParent(), kOfferCall, answer, number->getType());
-      intercepted = newBlock();
+    const bool isTailCall = (step.flags & format::kTailCall) != 0;
+    BasicBlock *native = isTailCall ? newBlock() : enterIfFlag(offsetof(TwinFrame, intercept));
+    BasicBlock *intercepted = isTailCall ? newBlock() : successor(0);
+    if (isTailCall)
       IRBuilder<>(intercepted).CreateRet(number);
-    }
+    const FunctionCallee offer = hook("__yk_twin_call", builder_.getInt8Ty(), number->getType());
     Value *done = builder_.CreateIsNotNull(callUnder(pad, offer, {frame(), number}));
-    BasicBlock *native = newBlock(builder_.GetInsertBlock());
     builder_.CreateCondBr(done, intercepted, native);
     builder_.SetInsertPoint(native);
     write(step.result, emitNativeCall(step, pad));

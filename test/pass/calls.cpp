@@ -62,6 +62,22 @@ int virtualCall(Shape *shape) {
   }
 }
 
+// The landing pad comes from a callee that is inlined into the twin alone.
+// CHECK-LABEL: function guarded
+// CHECK: catches
+static void attempt(void (*action)(), int *outcome) {
+  try {
+    action();
+  } catch (...) {
+    *outcome = 1;
+  }
+}
+int guarded(void (*action)()) {
+  int outcome = 0;
+  attempt(action, &outcome);
+  return outcome;
+}
+
 // CHECK-LABEL: function onward {{.*}} tail
 // CHECK: call i32 ( i64 i64>parameter0 ) tail
 int onward(void *next) { [[clang::musttail]] return reinterpret_cast<int (*)(void *)>(next)(next); }

@@ -9,6 +9,8 @@
 
 inline const std::string kGreeting = "hello";
 
+inline thread_local std::string perThread = kGreeting;
+
 inline int viaTable(YkMT *mt, YkLocation *location, int count) {
   static const void *const kLabels[] = {&&again, &&done};
   int sum = 0;
@@ -44,6 +46,6 @@ int main() {
   YkMT *mt = yk_mt_new(nullptr);
   YkLocation locations[] = {yk_location_new(), yk_location_new()};
   const int sum = viaTable(mt, locations, 100) + viaAddress(mt, locations + 1, 100);
-  return sum == 10100 && other(mt, locations) == sum && kGreeting.size() == 5 ? 0 : 1;
+  return sum == 10100 && other(mt, locations) == sum && perThread.size() == 5 ? 0 : 1;
 }
 #endif
