@@ -1,0 +1,18 @@
+// What stubs.S defines and uses.
+#pragma once
+
+#include "x64/backend.h"
+
+extern "C" {
+yk::x64::Cell *yk_x64_enter(uint64_t *values, yk::x64::Cell *cell);
+void yk_x64_leave();
+void yk_x64_exit();
+extern yk::x64::ExitHandler yk_x64_exit_handler;
+}
+
+namespace yk::x64 {
+
+// Marks the number of an exit that is taken with an exception in rax.
+inline constexpr uint32_t kExceptionBit = 1U << 31;
+
+} // namespace yk::x64
