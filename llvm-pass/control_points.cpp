@@ -58,10 +58,12 @@ private:
     builder_.SetCurrentDebugLocation(position);
     Type *number = builder_.getInt32Ty();
     block_ = builder_.CreatePHI(number, 0);
+    site_ = builder_.CreatePHI(number, 0);
     const FunctionCallee runtime = function_.getParent()->getOrInsertFunction(
-        "__yk_control_point", number, builder_.getPtrTy(), builder_.getPtrTy(), number, number);
+        "__yk_control_point", number, builder_.getPtrTy(), builder_.getPtrTy(), number, number,
+        number);
     Value *next = builder_.CreateCall(
-        runtime, {frame_, identity_.module, builder_.getInt32(identity_.function), block_});
+        runtime, {frame_, identity_.module, builder_.getInt32(identity_.function), block_, site_});
     next_ = builder_.CreateSwitch(next, newBlock("yk.return"));
 
     const auto calls = all<CallInst>(function_);
@@ -155,6 +157,7 @@ private:
     spill(site.mt(), offsetof(ControlFrame, mt));
     builder_.CreateBr(block_->getParent());
     block_->addIncoming(builder_.getInt32(identity_.siteBlocks.lookup(site.number())), spilling);
+    site_->addIncoming(builder_.getInt32(site.number()), spilling);
   }
 
   void mergeSharedLocals() {
@@ -178,6 +181,7 @@ private:
   Redefinitions redefinitions_;
   AllocaInst *frame_ = nullptr;
   PHINode *block_ = nullptr;
+  PHINode *site_ = nullptr;
   SwitchInst *next_ = nullptr;
 };
 

@@ -40,6 +40,7 @@ Function *copyOf(Function &source, ValueToValueMapTy &clones) {
   }
   for (Instruction &instruction : instructions(*copy)) {
     instruction.dropDbgRecords();
+    instruction.setMetadata(LLVMContext::MD_DIAssignID, nullptr);
     RemapInstruction(&instruction, clones, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
   }
   return copy;

@@ -261,7 +261,9 @@ void setBlockFlags(Body &body) {
   for (const auto &[index, block] : enumerate(body.blocks)) {
     const Step &last = block.steps.back();
     block.flags |= format::kCannotReturn;
-    if ((block.flags & format::kBackEdge) != 0)
+    if (block.landingPad != nullptr)
+      block.flags |= format::kLandingPad;
+    if ((block.flags & (format::kBackEdge | format::kLandingPad)) != 0)
       block.flags |= format::kLogged;
     if (is_contained({Kind::Branch, Kind::Switch, Kind::LabelSwitch}, last.kind))
       for (const uint32_t successor : block.successors)

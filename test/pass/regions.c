@@ -1,5 +1,6 @@
 // Marks, type classes and what a pointer is known to lead to.
 // RUN: %facts -xc %s | FileCheck %s
+// RUN: %facts -xc %s -g | FileCheck %s
 #include <string.h>
 #include <yk.h>
 
@@ -46,10 +47,10 @@ char pointee(Table *table) { return table->bytes[1]; }
 // CHECK: load i64 ( i64>region5 ) pointer
 int *pointer(int **any) { return *yk_region_pointer(5, any); }
 
-// CHECK-LABEL: function contained {{.*}} locals=32
+// CHECK-LABEL: function contained {{.*}} locals=96
 // CHECK: region=62
 size_t contained(const char *text, size_t size) {
-  char buffer[32];
+  char buffer[96] = "";
   memcpy(buffer, text, size);
   return strlen(buffer);
 }
