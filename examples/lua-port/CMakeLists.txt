@@ -14,9 +14,9 @@ if(TARGET yk AND TARGET yk-pass)
   list(TRANSFORM sources REPLACE "^.*/(.*)\\.c$" "\\1.o" OUTPUT_VARIABLE objects)
   list(JOIN objects " " objects)
 
-  # mimalloc also defines malloc. libc comes first so that only calls to mi_* use mimalloc.
+  # Linking mimalloc replaces malloc.
   yk_port(yk-lua SOURCE lua JIT PATCH ${patch} FILES ${sources} ${headers} DESTINATION src
     MAKE -C src linux-readline ALL=lua "CC=yk-cc -std=gnu99" "MYOBJS=${objects}"
-         "MYLIBS=-lc -lmimalloc"
+         MYLIBS=-lmimalloc
     RESULT src/lua)
 endif()

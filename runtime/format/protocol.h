@@ -49,10 +49,10 @@ extern "C" {
 void __yk_register_module(yk::format::Module *module);
 void __yk_unregister_module(yk::format::Module *module);
 
-// `block` is the twin's block that holds this ControlPoint. May unwind, but is called with no
-// landing pad: the twin owns the frame's clean-ups now.
+// `block` is the twin's block that holds the ControlPoint of `site`. May unwind, but is called with
+// no landing pad: the twin owns the frame's clean-ups now.
 uint32_t __yk_control_point(yk::format::ControlFrame *frame, yk::format::Module *module,
-                            uint32_t function, uint32_t block);
+                            uint32_t function, uint32_t block, uint32_t site);
 
 // Called only while `recording`. A value is zero above its type.
 void __yk_twin_block(yk::format::TwinFrame *frame, uint32_t block);

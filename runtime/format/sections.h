@@ -117,6 +117,7 @@ enum BlockFlags : uint32_t {
   kLogged = 1 << 0,       // Calls __yk_twin_block first. Set on each target of a branch or switch.
   kBackEdge = 1 << 1,     // Passing it means going round a loop. Also logged.
   kCannotReturn = 1 << 2, // No path from here reaches a Return.
+  kLandingPad = 1 << 3,   // Successor 1 of a Call. Also logged.
 };
 
 struct Block {

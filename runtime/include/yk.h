@@ -97,6 +97,7 @@ void yk_fresh(const void *object);
 
 void __yk_invalidate(YkWatch *watch);
 void __yk_anchor(void);
+void *__yk_locate(const void *pointer, const void *base, size_t size);
 void __yk_enter_frame(void);
 void __yk_leave_frame(void);
 uint64_t __yk_promote(uint64_t value);
@@ -134,12 +135,18 @@ YK_INLINE_ void yk_invalidate(YkWatch *watch) {
 #define yk_guess(x) YK_AS_WORD_(__yk_guess, x)
 
 /* Reads `lvalue`. If its address is a constant in the trace, so is its value: it must not change
- * until a watch of that trace is invalidated. */
+ * until a watch of that trace is invalidated. Later plain reads of it fold too. */
 #define yk_stable(lvalue) (*(const __typeof__(lvalue) *)__yk_stable(&(lvalue)))
 
 /* A guard in traces, from which the optimiser learns; nothing otherwise. Always safe. `condition`
  * must have no side effects. */
 #define yk_expect(condition) (!yk_is_interpreting() && (condition) ? __yk_anchor() : (void)0)
+
+/* `pointer`, which leads into the same stack as `base`, at or below it. The trace guards that it
+ * is a known slot, or that it lies below all the slots that the trace works on. Always safe. */
+#define yk_locate(pointer, base)                                                                   \
+  (yk_is_interpreting() ? (pointer)                                                                \
+                        : (YK_TYPE_OF_(pointer))__yk_locate(pointer, base, sizeof *(pointer)))
 
 /* A guest call, or a guest return, that does not call or return in C. These tell recursion from
  * repeated calls when a trace passes a waypoint. Always safe. */
@@ -197,6 +204,7 @@ YK_INLINE_ YkLocation yk_location_set_debug_str(YkLocation *location, const char
 #define yk_invalidate(watch) ((void)(watch))
 #define yk_dead(start, size) ((void)(start), (void)(size))
 #define yk_fresh(object) ((void)(object))
+#define yk_locate(pointer, base) (pointer)
 #define yk_enter_frame() ((void)0)
 #define yk_leave_frame() ((void)0)
 #define yk_promote(x) (x)

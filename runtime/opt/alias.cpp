@@ -1,5 +1,7 @@
 #include "opt/alias.h"
 
+#include <algorithm>
+
 namespace yk::opt {
 
 using namespace ir;
@@ -27,6 +29,9 @@ void AliasAnalysis::observe(Ref ref) {
   switch (inst.op) {
   case Op::FrameBase:
     addObject(ref, 0);
+    return;
+  case Op::Guard:
+    learnOrder(inst);
     return;
   case Op::Fresh:
     if (enabled_.has(Optimisation::Regions) && sumOf(trace_, inst.a).base == inst.a &&
@@ -63,6 +68,30 @@ void AliasAnalysis::observe(Ref ref) {
     break;
   }
   forEachOperand(trace_, inst, [&](Ref operand) { escape(operand, kAllRegions); });
+}
+
+void AliasAnalysis::learnOrder(const Inst &guard) {
+  constexpr size_t kMaxOrders = 32;
+  const Inst &test = trace_[guard.a];
+  if (test.op != Op::Cmp || test.cond != Cond::ULe || guard.imm == 0 ||
+      trace_[test.a].type != Type::I64 || orders_.size() == kMaxOrders ||
+      !enabled_.has(Optimisation::Regions))
+    return;
+  const Order order{sumOf(trace_, test.a), sumOf(trace_, test.b)};
+  if (order.low.base != Ref::None && order.high.base != Ref::None)
+    orders_.push_back(order);
+}
+
+bool AliasAnalysis::liesBelow(const Place &low, const Place &high) const {
+  // Within a page of memory that is in use, no sum wraps round.
+  const auto isNear = [](int64_t from, int64_t to) {
+    return static_cast<uint64_t>(to) - static_cast<uint64_t>(from) < 4096;
+  };
+  return std::ranges::any_of(orders_, [&](const Order &order) {
+    return order.low.base == low.base && order.high.base == high.base &&
+           isNear(low.offset + low.size, order.low.offset) &&
+           isNear(order.high.offset, high.offset);
+  });
 }
 
 void AliasAnalysis::loseTrackOf(Regions read) {
@@ -135,7 +164,8 @@ bool AliasAnalysis::mayOverlap(const Place &first, const Place &second) const {
         (field + first.size <= otherField || otherField + second.size <= field))
       return false;
   }
-  return !cannotReach(first.base, second) && !cannotReach(second.base, first);
+  return !cannotReach(first.base, second) && !cannotReach(second.base, first) &&
+         !liesBelow(first, second) && !liesBelow(second, first);
 }
 
 bool AliasAnalysis::typesDiffer(const Place &first, const Place &second) const {

@@ -1,8 +1,8 @@
 // Which memory accesses may overlap.
 //
 // Every access is a base value plus a constant. On one base, the offsets decide. On two, it takes
-// a region, a field within a region's objects, or the knowledge that one base is a new object that
-// the other cannot reach.
+// a region, a field within a region's objects, a guard that orders them, or the knowledge that one
+// base is a new object that the other cannot reach.
 #pragma once
 
 #include "ir/trace.h"
@@ -69,6 +69,14 @@ private:
     ir::Regions heldIn = 0;
   };
 
+  // A guard has shown that low <= high.
+  struct Order {
+    Sum low;
+    Sum high;
+  };
+
+  [[nodiscard]] bool liesBelow(const Place &low, const Place &high) const;
+  void learnOrder(const ir::Inst &guard);
   [[nodiscard]] const Object *objectAt(ir::Ref base) const;
   [[nodiscard]] bool cannotReach(ir::Ref pointer, const Place &place) const;
   void loseTrackOf(ir::Regions read);
@@ -77,6 +85,7 @@ private:
 
   const ir::Trace &trace_;
   Optimisations enabled_;
+  std::vector<Order> orders_;
   std::vector<Object> objects_;  // By Ref, up to the last fresh one.
   std::vector<ir::Ref> watched_; // The objects that are held somewhere, but not everywhere.
 };

@@ -36,7 +36,7 @@ private:
   void passBody(const Trace &parent, uint32_t loop) {
     for (uint32_t i = loop; i < parent.insts.size(); ++i) {
       const Inst &inst = parent.insts[i];
-      if (inst.op != Op::Fresh)
+      if (inst.op != Op::Fresh && inst.op != Op::Guard)
         aliases.observe(static_cast<Ref>(i));
       if (!inst.sunk && (inst.op == Op::Store || inst.op == Op::Call))
         memory.clobber(parent, inst);

@@ -1,0 +1,51 @@
+/*
+** The JIT and its per-function data.
+*/
+
+#define lyk_c
+#define LUA_CORE
+
+#include "lprefix.h"
+
+#include <stdlib.h>
+
+#include "lua.h"
+
+#include "ldo.h"
+#include "lmem.h"
+#include "lobject.h"
+
+
+/* One JIT serves every state in the process. */
+YkMT *luaJ_mt;
+
+__attribute__((constructor)) static void startjit (void) {
+  luaJ_mt = yk_mt_new(NULL);
+}
+
+
+/*
+** Every instruction gets a location, and so does the place before the
+** first, so no jump in the code has to be read or trusted. The memory is
+** not the collector's, which keeps its pace as it was.
+*/
+void luaJ_initproto (lua_State *L, Proto *p) {
+  int i;
+  YkLocation *locations = malloc(((size_t)p->sizecode + 1) * sizeof(YkLocation));
+  if (locations == NULL)
+    luaM_error(L);
+  for (i = 0; i <= p->sizecode; i++)
+    locations[i] = yk_location_new();
+  p->locations = locations + 1;
+}
+
+
+void luaJ_freeproto (Proto *p) {
+  int i;
+  yk_invalidate(&p->watch);
+  if (p->locations == NULL)
+    return;
+  for (i = -1; i < p->sizecode; i++)
+    yk_location_drop(p->locations[i]);
+  free(p->locations - 1);
+}

@@ -1,0 +1,133 @@
+/*
+** Table operations as traces do them. Included at the end of ltable.c.
+*/
+
+
+/* The node that holds 'key', or -1. */
+static l_outline int findnode (Table *t, TString *key) {
+  const TValue *value = getshortstr(t, key);
+  return isabstkey(value) ? -1 : cast_int(nodefromval(value) - t->node);
+}
+
+
+/*
+** Looks up a key that is usually a constant. Each round is an inline cache
+** for one layout: it checks the node where the key was when it was recorded,
+** or that the key is still missing from its chain.
+*/
+l_unroll const TValue *luaH_getfield (Table *t, TString *key) {
+  int round;
+  for (round = 0; round < 3; round++) {
+    int index = yk_guess(findnode(t, key));
+    Node *n;
+    if (index >= 0) {
+      n = gnode(t, index);
+      if ((index == 0 || t->lsizenode >= 32 - __builtin_clz(index)) &&
+          keyval(n).gc == obj2gco(key) && keyisshrstr(n))
+        return gval(n);
+    }
+    else {
+      int lsize = yk_guess(t->lsizenode);
+      if (t->lsizenode != lsize)
+        continue;
+      n = gnode(t, lmod(yk_stable(key->hash), twoto(lsize)));
+      while (keyval(n).gc != obj2gco(key)) {
+        if (gnext(n) == 0)
+          return &absentkey;
+        n += gnext(n);
+      }
+    }
+  }
+  return getshortstr(t, key);
+}
+
+
+/* Sizes a new, empty table, as 'luaH_resize' would. */
+l_unroll void luaH_presize (lua_State *L, Table *t, unsigned asize,
+                                                    unsigned hsize) {
+  unsigned i;
+  Table hash;
+  if (asize > 16 || hsize > 16) {
+    luaH_resize(L, t, asize, hsize);
+    return;
+  }
+  setnodevector(L, &hash, hsize);
+  if (asize > 0) {
+    TValue *array = luaM_reallocvector(L, NULL, 0, asize, TValue);
+    if (l_unlikely(array == NULL)) {
+      freehash(L, &hash);
+      luaM_error(L);
+    }
+    t->array = array;
+    t->alimit = asize;
+    for (i = 0; i < asize; i++)
+      setempty(arrayslot(t, i));
+  }
+  t->lsizenode = hash.lsizenode;
+  t->node = hash.node;
+  t->lastfree = hash.lastfree;
+}
+
+
+/* Adds a constant key. In a table that the trace has made, it all folds. */
+void luaH_newfield (lua_State *L, Table *t, const TValue *key, TValue *value) {
+  if (t->lsizenode <= 4)
+    insertkey(L, t, key, value);
+  else
+    luaH_newkey(L, t, key, value);
+  invalidateTMcache(t);
+  luaC_barrierback(L, obj2gco(t), value);
+}
+
+
+/* The first used node from 'index' on, or -1. */
+static l_outline int usednode (Table *t, unsigned index) {
+  for (; index < cast_uint(sizenode(t)); index++)
+    if (!isempty(gval(gnode(t, index))))
+      return cast_int(index);
+  return -1;
+}
+
+
+/*
+** One step of a 'for' over 'next', whose state is at 'ra'. The loop's fourth
+** value is nil, so its spare bits hold the node of the last key, which saves
+** looking that key up. Returns 0 to leave the step to 'next' itself.
+*/
+int luaH_step (lua_State *L, StkId ra) {
+  Table *t = hvalue(s2v(ra + 1));
+  const TValue *key = s2v(ra + 2);
+  lua_Unsigned at = l_castS2U(val_(s2v(ra + 3)).i);
+  int found;
+  if (ttisnil(key) || (ttisinteger(key) &&
+                       l_castS2U(ivalue(key)) - 1u < luaH_realasize(t))) {
+    at = ttisnil(key) ? 0 : l_castS2U(ivalue(key));
+    if (at < luaH_realasize(t) && !isempty(arrayslot(t, at))) {
+      setivalue(s2v(ra + 4), at + 1);
+      setobj2s(L, ra + 5, arrayslot(t, at));
+      return 1;
+    }
+    if (at < luaH_realasize(t))
+      return 0;
+    at = 0;
+  }
+  else if (at >> t->lsizenode == 0 && keytt(gnode(t, at)) == rawtt(key) &&
+           keyival(gnode(t, at)) == val_(key).i && !ttisboolean(key))
+    at++;
+  else {
+    const TValue *value = getgeneric(t, key, 1);
+    if (isabstkey(value))
+      return 0;
+    at = cast_uint(nodefromval(value) - t->node) + 1;
+  }
+  found = usednode(t, cast_uint(at));
+  if (found < 0) {
+    setnilvalue(s2v(ra + 4));
+    setnilvalue(s2v(ra + 5));
+    return 1;
+  }
+  val_(s2v(ra + 3)).i = found;
+  getnodekey(L, s2v(ra + 4), gnode(t, found));
+  setobj2s(L, ra + 5, gval(gnode(t, found)));
+  return 1;
+}

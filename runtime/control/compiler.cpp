@@ -1,0 +1,137 @@
+#include "control/compiler.h"
+
+#include "control/compile_trace.h"
+#include "control/runtime.h"
+
+#include <condition_variable>
+#include <csignal>
+#include <deque>
+#include <pthread.h>
+#include <utility>
+
+namespace yk {
+
+namespace {
+
+struct Queue {
+  std::mutex mutex;
+  std::condition_variable changed;
+  std::deque<Recording> waiting;
+  std::vector<pthread_t> threads;
+  uint32_t compiling = 0;
+  uint32_t pauses = 0;
+  bool stopping = false;
+};
+
+Queue *&currentQueue() {
+  static auto *queue = new Queue;
+  return queue;
+}
+
+// Compiles with `lock` released, while the queue counts it as in progress.
+void compileCounted(Queue &queue, std::unique_lock<std::mutex> &lock, Recording recording) {
+  ++queue.compiling;
+  lock.unlock();
+  compileTrace(recording);
+  recording = {};
+  lock.lock();
+  --queue.compiling;
+  queue.changed.notify_all();
+}
+
+void *work(void *argument) {
+  Queue &queue = *static_cast<Queue *>(argument);
+  insideRuntime = true;
+  std::unique_lock lock(queue.mutex);
+  while (true) {
+    queue.changed.wait(
+        lock, [&] { return queue.stopping || (queue.pauses == 0 && !queue.waiting.empty()); });
+    if (queue.stopping)
+      return nullptr;
+    Recording next = std::move(queue.waiting.front());
+    queue.waiting.pop_front();
+    compileCounted(queue, lock, std::move(next));
+  }
+}
+
+// The program's signal handlers must only ever run on its own threads.
+void startThread(Queue &queue) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  if (pthread_t thread{}; pthread_create(&thread, nullptr, work, &queue) == 0) {
+    pthread_setname_np(thread, "yk-compiler");
+    queue.threads.push_back(thread);
+  }
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
+void abandon(std::deque<Recording> recordings) {
+  for (const Recording &recording : recordings)
+    recording.heat().startAgain();
+}
+
+} // namespace
+
+void compile(Recording recording) {
+  const KeepErrno keep;
+  // Two threads may have recorded the same thing.
+  if (auto counting = Heat::State::Counting;
+      !recording.heat().state.compare_exchange_strong(counting, Heat::State::Compiling) &&
+      (counting != Heat::State::GivenUp ||
+       !recording.heat().state.compare_exchange_strong(counting, Heat::State::Compiling)))
+    return;
+  const Options &options = runtime().options;
+  Queue &queue = *currentQueue();
+  std::unique_lock lock(queue.mutex);
+  if (!options.serialise && !queue.stopping && queue.threads.size() < options.jobs &&
+      queue.threads.size() <= queue.compiling + queue.waiting.size())
+    startThread(queue);
+  if (queue.threads.empty()) {
+    queue.changed.wait(lock, [&] { return queue.pauses == 0; });
+    compileCounted(queue, lock, std::move(recording));
+    return;
+  }
+  queue.waiting.push_back(std::move(recording));
+  lock.unlock();
+  queue.changed.notify_all();
+}
+
+void pauseCompiler() {
+  Queue &queue = *currentQueue();
+  std::unique_lock lock(queue.mutex);
+  ++queue.pauses;
+  queue.changed.wait(lock, [&] { return queue.compiling == 0; });
+  lock.release(); // Held until resumeCompiler, so that a fork sees the queue whole.
+}
+
+void resumeCompiler() {
+  Queue &queue = *currentQueue();
+  --queue.pauses;
+  queue.mutex.unlock();
+  queue.changed.notify_all();
+}
+
+void restartCompiler() {
+  // The old queue's condition variable counts waiters that do not exist here, so it is left alone.
+  static Queue *orphaned [[gnu::used]] = nullptr;
+  orphaned = std::exchange(currentQueue(), new Queue);
+  abandon(std::move(orphaned->waiting));
+}
+
+void stopCompiler() {
+  Queue &queue = *currentQueue();
+  std::unique_lock lock(queue.mutex);
+  queue.stopping = true;
+  const std::vector<pthread_t> threads = std::exchange(queue.threads, {});
+  abandon(std::exchange(queue.waiting, {}));
+  lock.unlock();
+  queue.changed.notify_all();
+  for (const pthread_t thread : threads)
+    pthread_join(thread, nullptr);
+  lock.lock();
+  queue.stopping = false;
+}
+
+} // namespace yk

@@ -1,0 +1,66 @@
+// When to record, when to stop and when to give up.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace yk {
+
+namespace policy {
+
+inline constexpr uint32_t kHotThreshold = 60;
+inline constexpr uint32_t kSideThreshold = 20;
+// A waypoint waits this many times longer, so that the loop round it is usually traced first.
+inline constexpr uint32_t kWaypointPatience = 4;
+// A count that takes longer than this to run down starts again.
+inline constexpr uint32_t kDecayMilliseconds = 2000;
+// Each failure doubles the wait. After this many, the location or exit is left alone.
+inline constexpr uint32_t kMaxFailures = 10;
+// Recordings of a loop that are thrown away for not coming straight back to it.
+inline constexpr uint32_t kLoopRetries = 2;
+
+// Lengths are in log entries: about one for each branch, call and hint.
+inline constexpr uint32_t kLongTrace = 8000; // It ends at the next control point.
+inline constexpr uint32_t kMaxTrace = 3 * kLongTrace;
+inline constexpr uint32_t kMaxInlineDepth = 64;
+// How often one waypoint may be inlined within itself.
+inline constexpr uint32_t kRecursionUnroll = 1;
+// How many frames a trace may return through, beyond the one that it began in.
+inline constexpr int kMaxReturnsOut = 2;
+// Side traces specialised at one guard, after which its value is left variable.
+inline constexpr uint32_t kMaxSpecialisations = 4;
+// Each side trace copies what follows it. In a bushy tree, they end at the next waypoint instead.
+inline constexpr uint32_t kBushyDepth = 6;
+inline constexpr uint32_t kBushySideTraces = 40;
+inline constexpr uint32_t kMaxSideTraces = 400;
+// Exits that can get no side trace, after which the root is not worth entering.
+inline constexpr uint32_t kMaxWastedExits = 20000;
+inline constexpr size_t kMaxCodeBytes = size_t{32} << 20;
+
+} // namespace policy
+
+// Why a recording did not become a trace.
+#define YK_ABORT_REASONS(X)                                                                        \
+  X(TooLong, "too-long", "no control point was reached within the limit on length")                \
+  X(LeftLoop, "left-loop", "the path left the loop; it is tried again")                            \
+  X(Interrupted, "interrupted", "a longjmp, an exception or an inner recording cut it short")      \
+  X(Exception, "exception", "an exception was caught")                                             \
+  X(Invalidated, "invalidated", "something that it depends on was invalidated or dropped")         \
+  X(FrameTooLarge, "frame-too-large", "its inlined functions need too much stack")                 \
+  X(OutOfCodeMemory, "out-of-code-memory", "code memory is full")                                  \
+  X(TraceLimit, "trace-limit", "YKD_TRACE_LIMIT was reached")
+
+enum class AbortReason : uint8_t {
+#define YK_REASON(name, text, help) name,
+  YK_ABORT_REASONS(YK_REASON)
+#undef YK_REASON
+};
+
+inline constexpr std::array kAbortReasonNames{
+#define YK_REASON(name, text, help) text,
+    YK_ABORT_REASONS(YK_REASON)
+#undef YK_REASON
+};
+
+} // namespace yk

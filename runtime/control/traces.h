@@ -1,0 +1,101 @@
+// The runtime's lasting objects, and what changes them: installing, discarding and freeing traces.
+// Their fields are guarded by RuntimeLock unless they are atomic or never change.
+#pragma once
+
+#include "deopt/snapshot.h"
+#include "x64/backend.h"
+#include "yk.h"
+
+#include <memory>
+
+struct YkMT {
+  std::atomic<uint32_t> hotThreshold;
+  std::atomic<uint32_t> sideThreshold;
+  std::atomic<bool> active;
+  bool shutDown = false;
+};
+
+namespace yk {
+
+struct CompiledTrace;
+
+// A location or an exit on its way to having a trace.
+struct Heat {
+  enum class State : uint8_t { Counting, Compiling, Compiled, GivenUp };
+
+  std::atomic<uint32_t> countdown = 0;
+  std::atomic<State> state = State::Counting;
+  uint8_t failures = 0;
+
+  // Counts a recording as failed, which it has unless it is finished: nothing reports a longjmp.
+  void beginAttempt(uint32_t threshold);
+  // A finished recording has come to nothing, or a trace has been discarded.
+  void startAgain();
+};
+
+// A location that has become hot, at one site. Its cell leads to its trace, or out of the traces.
+struct Anchor : x64::Cell {
+  explicit Anchor(Site at)
+      : Cell{x64::leaveCode()}, site(at),
+        siteKey(at.function != nullptr ? &at.instruction() : nullptr) {}
+
+  Site site;
+  const format::Instruction *siteKey; // The site in one word, for traces to compare.
+  Heat heat;
+  uint8_t loopRetries = 0;
+  bool dropped = false;
+  std::string name;
+  std::shared_ptr<CompiledTrace> trace;
+  std::shared_ptr<Anchor> self;         // The location's reference.
+  std::atomic<Anchor *> next = nullptr; // The same location at another site.
+};
+
+struct WatchSet {
+  std::atomic<bool> valid = true;
+  std::vector<std::weak_ptr<CompiledTrace>> traces;
+  std::shared_ptr<WatchSet> self; // The watch word's reference.
+};
+
+struct ExitState {
+  Heat heat;
+  std::atomic<uint32_t> taken = 0;
+};
+
+struct CompiledTrace : std::enable_shared_from_this<CompiledTrace> {
+  uint32_t id = 0;
+  ir::Trace ir;
+  Snapshots snapshots;
+  uint32_t localsMade = 0; // Blocks of locals named so far, in it and its ancestors.
+  std::unique_ptr<x64::Code> code;
+  std::vector<ExitState> exits;
+  std::shared_ptr<Anchor> root;
+  std::shared_ptr<Anchor> target; // Where it jumps when it ends.
+
+  // These two hold while it is not dead.
+  CompiledTrace *parent = nullptr;
+  ir::ExitId parentExit = ir::ExitId::None;
+  uint32_t depth = 0;
+  std::vector<std::shared_ptr<CompiledTrace>> sides;
+  std::atomic<bool> dead = false;
+
+  // In a root, for its whole tree.
+  uint32_t sideTraces = 0;
+  std::atomic<uint32_t> wastedExits = 0;
+
+  [[nodiscard]] const Snapshot &snapshotOf(ir::ExitId exit) const {
+    return snapshots.all[ir[exit].origin];
+  }
+};
+
+// All of these need the lock.
+
+// Makes a trace reachable. False if its root, its parent or one of its watches has gone.
+bool install(const std::shared_ptr<CompiledTrace> &trace,
+             std::span<const std::shared_ptr<WatchSet>> watches);
+// Makes a trace and its side traces unreachable, and frees them once no stack can return to them.
+void discard(CompiledTrace &trace);
+void discardAll();
+std::shared_ptr<WatchSet> watchSetOf(YkWatch &watch);
+void invalidate(YkWatch &watch);
+
+} // namespace yk

@@ -1,0 +1,350 @@
+#include "record/builder.h"
+
+#include "control/driver.h"
+#include "control/locations.h"
+#include "opt/passes.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace yk {
+
+using namespace ir;
+using format::Kind;
+using format::Operand;
+
+namespace {
+
+Access accessOf(const format::Instruction &instruction, Provenance provenance, Type type) {
+  const bool isField = provenance.field + bytesOf(type) <= provenance.objectSize;
+  return {provenance.region, instruction.typeClass, isField ? provenance.field : Access::kAnyField};
+}
+
+} // namespace
+
+Builder::Builder(const Recording &recording, const Options &options, CompiledTrace &result)
+    : recording_(recording), options_(options), result_(result), out_(options.optimisations) {
+  out_.trace().comments = recording.comments;
+}
+
+void Builder::run() {
+  if (recording_.parent)
+    startSide();
+  else
+    startRoot();
+  while (!ended_)
+    runBlock();
+  // Only a loop could run on for ever, unaware that another thread has invalidated it.
+  Trace &trace = out_.trace();
+  if (entryCheck_ != Ref::None &&
+      (recording_.watches.empty() || trace.insts.back().op != Op::Restart))
+    trace[entryCheck_] = {};
+  result_.ir = std::move(trace);
+}
+
+void Builder::startRoot() {
+  const Site site = recording_.root->site;
+  stackUsed_ = out_.trace().frameSize = x64::kEntryFrameSize;
+  pushFrame(*site.function).block = site.next();
+  for (const format::LiveSlot live : site.liveSlots())
+    variable(live.slot).ref = out_.input(Type::I64);
+  for (const format::LiveSlot live : site.liveSlots())
+    variable(live.slot).ref = out_.reinterpret(live.type, variable(live.slot).ref);
+  allocateLocals();
+  const ExitId exit = out_.addExit(exitAt(site.next(), site.instruction(), ExitKind::Final));
+  entryCheck_ = out_.emit({.op = Op::CheckValid, .exit = exit});
+}
+
+void Builder::startSide() {
+  const CompiledTrace &parent = *recording_.parent;
+  const Snapshot &snapshot = parent.snapshotOf(recording_.parentExit);
+  stackUsed_ = out_.trace().frameSize = parent.code->frameSize();
+  result_.localsMade = parent.localsMade;
+  const std::vector<Ref> values = opt::inherit(out_, parent.ir, recording_.parentExit);
+  const std::span<const SavedSlot> slots = parent.snapshots.slotsOf(snapshot);
+  size_t next = 0;
+  for (const SavedFrame &saved : parent.snapshots.framesOf(snapshot)) {
+    Frame &frame = pushFrame(*saved.function);
+    frame.block = saved.block;
+    frame.waiting = true;
+    for (const size_t last = next + saved.slotCount; next < last; ++next)
+      variable(slots[next].slot) = {out_.reinterpret(slots[next].type, values[next]),
+                                    slots[next].provenance};
+  }
+  guestDepth_ = snapshot.guestDepth - static_cast<int>(frames_.size() - 1);
+  generic_ = snapshot.generic;
+  if (snapshot.kind == ExitKind::Specialised) {
+    retried_ = snapshot.cause;
+    earlierTries_ = snapshot.earlierTries + 1;
+  }
+  resumeInheritedFrame(false);
+}
+
+Builder::Value Builder::valueOf(const Operand &operand) {
+  if (operand.kind == Operand::Kind::Variable)
+    return variable(operand.index);
+  const bool isReadOnly = operand.kind == Operand::Kind::ReadOnlySymbol;
+  return {out_.constant(operand.type, top().function->constant(operand)),
+          {.region = isReadOnly ? kReadOnlyRegion : kAnyRegion}};
+}
+
+void Builder::runBlock() {
+  const Function &function = *top().function;
+  if ((function.block(top().block).flags & format::kLogged) != 0)
+    take();
+  for (const Instruction &instruction : function.instructions(top().block))
+    runInstruction(instruction, function.operands(instruction.operands));
+  retried_ = nullptr;
+}
+
+void Builder::runInstruction(const Instruction &instruction, Operands operands) {
+  const auto ref = [&](size_t i) {
+    return i < operands.size() ? valueOf(operands[i]).ref : Ref::None;
+  };
+  switch (instruction.kind) {
+  case Kind::Pure:
+    return define(instruction, {out_.emit({.op = instruction.op,
+                                           .type = instruction.type,
+                                           .cond = instruction.cond,
+                                           .a = ref(0),
+                                           .b = ref(1),
+                                           .c = ref(2)})});
+  case Kind::Move:
+    return define(instruction, valueOf(operands[0]));
+  case Kind::Offset:
+    return define(instruction, offset(instruction, operands));
+  case Kind::Mark: {
+    Value value = valueOf(operands[0]);
+    if (value.provenance.region <= kLastUserRegion)
+      value.provenance = {instruction.region,
+                          static_cast<uint16_t>(std::min<int64_t>(instruction.imm, INT16_MAX))};
+    return define(instruction, value);
+  }
+  case Kind::Load:
+    return define(instruction, load(instruction, valueOf(operands[0])));
+  case Kind::Store: {
+    const Value address = valueOf(operands[0]);
+    out_.emit({.op = Op::Store,
+               .isVolatile = (instruction.flags & format::kVolatile) != 0,
+               .a = address.ref,
+               .b = ref(1),
+               .access = accessOf(instruction, address.provenance, operands[1].type)});
+    return;
+  }
+  case Kind::Promote:
+  case Kind::Guess: {
+    Value value = valueOf(operands[0]);
+    const uint64_t recorded = take();
+    if (instruction.kind == Kind::Promote)
+      value.ref = specialise(instruction, value.ref, recorded);
+    else if (!generic_)
+      value.ref = out_.constant(instruction.type, recorded);
+    return define(instruction, value);
+  }
+  case Kind::Watch:
+    return watch(instruction, ref(0));
+  case Kind::IsInterpreting:
+    return define(instruction, {out_.constant(Type::I1, 0)});
+  case Kind::Dead:
+    if (const Ref size = out_.resolve(ref(1));
+        isConstant(size) && out_.trace()[size].imm > 0 && out_.trace()[size].imm <= INT32_MAX)
+      out_.emit({.op = Op::Dead, .a = ref(0), .b = size});
+    return;
+  case Kind::Fresh:
+    out_.emit({.op = Op::Fresh, .a = ref(0)});
+    return;
+  case Kind::Comment:
+    out_.emit({.op = Op::Comment, .imm = static_cast<int64_t>(take())});
+    return;
+  case Kind::Call:
+    return call(instruction, operands);
+  case Kind::ControlPoint:
+    return controlPoint(instruction, operands);
+  case Kind::Jump:
+    top().block = top().function->successors(top().block)[0];
+    return;
+  case Kind::Branch:
+  case Kind::Switch:
+  case Kind::LabelSwitch:
+    return branch(instruction, operands);
+  case Kind::Return:
+    return returnFromFrame(operands.empty() ? Value{} : valueOf(operands[0]));
+  case Kind::Unreachable:
+    return end(Op::Trap, Ref::None, {});
+  }
+}
+
+Builder::Value Builder::offset(const Instruction &instruction, Operands operands) {
+  Value pointer = valueOf(operands[0]);
+  auto distance = static_cast<uint64_t>(instruction.imm);
+  if (operands.size() > 1) {
+    const Ref index = out_.resolve(valueOf(operands[1]).ref);
+    if (!isConstant(index))
+      return {out_.binary(Op::Add, pointer.ref, out_.binary(Op::Mul, index, distance)),
+              {.region = pointer.provenance.region}};
+    distance *= static_cast<uint64_t>(out_.trace()[index].imm);
+  }
+  Provenance &provenance = pointer.provenance;
+  if (const uint64_t field = provenance.field + distance; field < provenance.objectSize)
+    provenance.field = static_cast<uint16_t>(field);
+  else
+    provenance = {.region = provenance.region};
+  return {out_.offset(pointer.ref, static_cast<int64_t>(distance)), provenance};
+}
+
+Builder::Value Builder::load(const Instruction &instruction, Value address) {
+  const bool isStable = (instruction.flags & format::kStable) != 0;
+  const bool isVolatile = (instruction.flags & format::kVolatile) != 0;
+  uint64_t known = isStable ? take() : 0;
+  if (!isVolatile && isConstant(address.ref)) {
+    const int64_t at = out_.trace()[out_.resolve(address.ref)].imm;
+    if (address.provenance.region == kReadOnlyRegion) {
+      std::memcpy(&known, reinterpret_cast<void *>(at), bytesOf(instruction.type));
+      return {out_.constant(instruction.type, known)};
+    }
+    if (isStable && !generic_)
+      return {stable_[at] = out_.constant(instruction.type, known)};
+    if (const auto found = stable_.find(at);
+        found != stable_.end() && bitsOf(out_.typeOf(found->second)) == bitsOf(instruction.type))
+      return {out_.reinterpret(instruction.type, found->second)};
+  }
+  return {out_.emit({.op = Op::Load,
+                     .type = instruction.type,
+                     .isVolatile = isVolatile,
+                     .a = address.ref,
+                     .access = accessOf(instruction, address.provenance, instruction.type)})};
+}
+
+Ref Builder::specialise(const Instruction &instruction, Ref value, uint64_t recorded) {
+  if (isConstant(value))
+    return value;
+  if (&instruction == retried_ && recording_.generalises) {
+    generic_ = true;
+    return value;
+  }
+  stress(top().block, instruction);
+  const Ref constant = out_.constant(out_.typeOf(value), recorded);
+  out_.guard(out_.compare(Cond::Eq, value, constant), true,
+             [&] { return exitAt(top().block, instruction, ExitKind::Specialised); });
+  return constant;
+}
+
+void Builder::watch(const Instruction &instruction, Ref address) {
+  const uint64_t recorded = take();
+  if (!generic_)
+    specialise(instruction, address, recorded);
+}
+
+void Builder::branch(const Instruction &instruction, Operands operands) {
+  const std::span<const uint32_t> successors = top().function->successors(top().block);
+  const auto taken = static_cast<uint32_t>(recording_.log[position_]);
+  if (const Ref value = valueOf(operands[0]).ref; !isConstant(value)) {
+    stress(taken, instruction);
+    if (instruction.kind == Kind::Branch) {
+      const bool expected = taken == successors[0];
+      out_.guard(value, expected, [&] {
+        return exitAt(successors[expected ? 1 : 0], instruction, ExitKind::Branch);
+      });
+    } else {
+      out_.guard(switchCondition(operands, taken, instruction.kind == Kind::Switch), true,
+                 [&] { return exitAt(top().block, instruction, ExitKind::Branch); });
+    }
+  }
+  top().block = taken;
+}
+
+// Whether the switch's value leads to `taken`. The default is whatever leads nowhere else.
+Ref Builder::switchCondition(Operands operands, uint32_t taken, bool hasDefault) {
+  const Function &function = *top().function;
+  const std::span<const uint32_t> successors = function.successors(top().block);
+  const bool isDefault = hasDefault && successors[0] == taken;
+  std::vector<uint64_t> cases;
+  for (size_t i = 1; i < operands.size(); ++i)
+    if ((successors[hasDefault ? i : i - 1] == taken) != isDefault)
+      cases.push_back(function.constant(operands[i]));
+  std::ranges::sort(cases);
+
+  Ref value = valueOf(operands[0]).ref;
+  if (out_.typeOf(value) == Type::I1)
+    value = out_.reinterpret(Type::I32, value);
+  Ref isCase = out_.constant(Type::I1, 0);
+  for (size_t first = 0, last = 0; first < cases.size(); first = ++last) {
+    while (last + 1 < cases.size() && cases[last + 1] - cases[last] <= 1)
+      ++last;
+    const uint64_t span = cases[last] - cases[first];
+    const Ref inRun =
+        span == 0 ? out_.compare(Cond::Eq, value, cases[first])
+                  : out_.compare(Cond::ULe, out_.binary(Op::Sub, value, cases[first]), span);
+    isCase = out_.binary(Op::Or, isCase, inRun);
+  }
+  return isDefault ? out_.binary(Op::Xor, isCase, uint64_t{1}) : isCase;
+}
+
+std::vector<Ref> Builder::liveValues(Site site) {
+  std::vector<Ref> values;
+  for (const format::LiveSlot live : site.liveSlots())
+    values.push_back(out_.reinterpret(Type::I64, variable(live.slot).ref));
+  return values;
+}
+
+void Builder::controlPoint(const Instruction &instruction, Operands operands) {
+  const Site site{top().function, top().block};
+  const auto step = static_cast<ControlStep>(take());
+  const uint64_t recorded = take();
+  const Ref location = operands.empty() ? word(uint64_t{0}) : valueOf(operands[0]).ref;
+  switch (step) {
+  case ControlStep::Pass:
+    top().block = site.next();
+    return;
+  case ControlStep::Loop:
+    specialise(instruction, location, recorded);
+    return end(Op::Restart, Ref::None, liveValues(site));
+  case ControlStep::Link:
+    return link(instruction, location, recorded);
+  case ControlStep::Leave:
+    out_.emit({.op = Op::Exit,
+               .exit = out_.addExit(exitAt(site.block, instruction,
+                                           generic_ ? ExitKind::Final : ExitKind::Branch))});
+    ended_ = true;
+    return;
+  case ControlStep::Finish:
+    return finishAtControlPoint(site, location);
+  }
+}
+
+// A trace is right for any state at its site, so the location only chooses the best one to run.
+void Builder::link(const Instruction &instruction, Ref location, uint64_t recorded) {
+  const Site site{top().function, top().block};
+  if (isConstant(generic_ ? location : specialise(instruction, location, recorded)))
+    return end(Op::Jump, word(recording_.target.get()), liveValues(site));
+
+  const auto require = [&](Ref condition) {
+    out_.guard(condition, true, [&] { return exitAt(site.block, instruction, ExitKind::Final); });
+  };
+  const auto load = [&](Ref address, int64_t field) {
+    return out_.emit({.op = Op::Load,
+                      .type = Type::I64,
+                      .isVolatile = true,
+                      .a = address,
+                      .access = {.region = kPrivateRegion},
+                      .imm = field});
+  };
+  const Ref state = load(location, 0);
+  require(out_.compare(Cond::Eq, out_.binary(Op::And, state, kColdBit), uint64_t{0}));
+  const Ref anchor = out_.binary(Op::LShr, state, uint64_t{format::kCountBits});
+  require(out_.compare(Cond::Ne, anchor, uint64_t{0}));
+  const Anchor &model = *recording_.root;
+  const int64_t key =
+      reinterpret_cast<const char *>(&model.siteKey) - reinterpret_cast<const char *>(&model);
+  require(out_.compare(Cond::Eq, load(anchor, key), word(&site.instruction())));
+  end(Op::Jump, anchor, liveValues(site));
+}
+
+void Builder::end(Op op, Ref cell, std::vector<Ref> outputs) {
+  killLocals();
+  out_.trace().outputs = std::move(outputs);
+  out_.emit({.op = op, .a = cell});
+  ended_ = true;
+}
+
+} // namespace yk

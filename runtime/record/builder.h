@@ -1,0 +1,115 @@
+// Builds a trace by replaying a recording over the twins' IR.
+#pragma once
+
+#include "control/options.h"
+#include "opt/emitter.h"
+#include "record/recording.h"
+
+#include <unordered_map>
+
+namespace yk {
+
+class Builder {
+public:
+  Builder(const Recording &recording, const Options &options, CompiledTrace &result);
+
+  // Fills in the result's IR and snapshots. The IR is folded but not yet optimised.
+  void run();
+  [[nodiscard]] std::span<const Function *const> functions() const { return functions_; }
+
+private:
+  using Instruction = format::Instruction;
+  using Operands = std::span<const format::Operand>;
+
+  struct Value {
+    ir::Ref ref = ir::Ref::None;
+    Provenance provenance{};
+  };
+
+  struct Frame {
+    const Function *function;
+    size_t firstVariable;
+    uint32_t block = 0;
+    bool waiting = false;     // It is the parent's, and has not yet been the innermost.
+    uint32_t stackBefore = 0; // `stackUsed_` to go back to when it returns.
+    ir::Ref shared = ir::Ref::None;
+  };
+
+  // builder.cpp: the walk.
+  void startRoot();
+  void startSide();
+  void runBlock();
+  void runInstruction(const Instruction &instruction, Operands operands);
+  Value offset(const Instruction &instruction, Operands operands);
+  Value load(const Instruction &instruction, Value address);
+  ir::Ref specialise(const Instruction &instruction, ir::Ref value, uint64_t recorded);
+  void watch(const Instruction &instruction, ir::Ref address);
+  void branch(const Instruction &instruction, Operands operands);
+  ir::Ref switchCondition(Operands operands, uint32_t taken, bool hasDefault);
+  void controlPoint(const Instruction &instruction, Operands operands);
+  void link(const Instruction &instruction, ir::Ref location, uint64_t recorded);
+  void end(ir::Op op, ir::Ref cell, std::vector<ir::Ref> outputs);
+  std::vector<ir::Ref> liveValues(Site site);
+
+  // builder_calls.cpp: calls and returns.
+  void call(const Instruction &instruction, Operands operands);
+  Value locate(const Instruction &instruction, Operands arguments);
+  void inlineCall(const Instruction &instruction, const Function &callee, Operands arguments);
+  void opaqueCall(const Instruction &instruction, const Function *callee, ir::Ref target,
+                  Operands arguments);
+  ir::Effects effectsAt(const CallSummary &summary, Operands arguments);
+  void returnFromFrame(Value result);
+  void goOnAfterCall();
+  void resumeInheritedFrame(bool afterCall);
+  void finishInRuntime(const void *helper, std::string_view name, std::vector<ir::Ref> arguments);
+  void finishAtControlPoint(Site site, ir::Ref location);
+  void checkValid(const Instruction &call);
+
+  // builder_frames.cpp: frames, their memory and their snapshots.
+  Frame &pushFrame(const Function &function);
+  void popFrame();
+  ir::Ref allocate(uint32_t size);
+  void allocateLocals();
+  void killLocals();
+  std::vector<format::LiveSlot> liveAfterCall(const Frame &frame, bool withResult) const;
+  void saveFrame(const Frame &frame, uint32_t block, std::span<const format::LiveSlot> live,
+                 bool inCall, ir::Exit &exit);
+  ir::Exit beginExit(const Instruction &cause, ExitKind kind);
+  ir::Exit exitAt(uint32_t block, const Instruction &cause, ExitKind kind);
+  ir::Exit exitInCall(const Instruction &call, bool withResult);
+  void stress(uint32_t block, const Instruction &cause);
+
+  Frame &top() { return frames_.back(); }
+  Value &variable(uint32_t index) { return variables_[top().firstVariable + index]; }
+  Value valueOf(const format::Operand &operand);
+  void define(const Instruction &instruction, Value value) {
+    if (instruction.result != format::kNone)
+      variable(instruction.result) = value;
+  }
+  ir::Ref word(uint64_t value) { return out_.constant(ir::Type::I64, value); }
+  ir::Ref word(const void *value) { return word(reinterpret_cast<uint64_t>(value)); }
+  bool isConstant(ir::Ref value) { return out_.trace().isConst(out_.resolve(value)); }
+  uint64_t take() { return recording_.log[position_++]; }
+
+  const Recording &recording_;
+  const Options &options_;
+  CompiledTrace &result_;
+  opt::Emitter out_;
+  size_t position_ = 0; // In the log.
+  bool ended_ = false;
+
+  std::vector<Frame> frames_;
+  std::vector<Value> variables_;
+  std::vector<const Function *> functions_;     // Kept only for the log.
+  std::unordered_map<int64_t, ir::Ref> stable_; // By address: what yk_stable has read.
+  uint32_t stackUsed_ = 0;
+  int guestDepth_ = 0; // Not counting `frames_`.
+  ir::Ref entryCheck_ = ir::Ref::None;
+
+  // The guard that a side trace starts at, until it has been passed.
+  const Instruction *retried_ = nullptr;
+  uint8_t earlierTries_ = 0;
+  bool generic_ = false; // A promotion has been left out, so what it implied cannot be trusted.
+};
+
+} // namespace yk

@@ -1,0 +1,234 @@
+#include "record/builder.h"
+
+#include "deopt/activation.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace yk {
+
+using namespace ir;
+using format::Operand;
+
+namespace {
+
+// Whether an exception under a call in these frames has anything to do in them.
+bool hasHandler(const auto &frames) {
+  return std::ranges::any_of(
+      frames, [](const auto &frame) { return frame.function->successors(frame.block).size() > 1; });
+}
+
+} // namespace
+
+void Builder::call(const Instruction &instruction, Operands operands) {
+  const uint64_t recorded = take();
+  const auto step = static_cast<CallStep>(take());
+  const Operands arguments = operands.subspan(1);
+  const Function &caller = *top().function;
+  const auto goOn = [&] { top().block = caller.successors(top().block)[0]; };
+  if (step == CallStep::EnterGuestFrame || step == CallStep::LeaveGuestFrame) {
+    guestDepth_ += step == CallStep::EnterGuestFrame ? 1 : -1;
+    return goOn();
+  }
+  if (step == CallStep::Locate) {
+    define(instruction, locate(instruction, arguments));
+    return goOn();
+  }
+  if (step == CallStep::Leave) {
+    out_.emit(
+        {.op = Op::Exit, .exit = out_.addExit(exitAt(top().block, instruction, ExitKind::Final))});
+    ended_ = true;
+    return;
+  }
+
+  Ref target = valueOf(operands[0]).ref;
+  const Function *callee = caller.calleeOf(instruction, recorded);
+  // Knowing the target pays if it is inlined, or if its effects can be read from its IR.
+  const bool isMegamorphic = &instruction == retried_ && recording_.generalises;
+  if (operands[0].kind != Operand::Kind::Variable)
+    target = word(recorded);
+  else if (callee != nullptr && !isMegamorphic && step != CallStep::Last)
+    target = specialise(instruction, target, recorded);
+  if (!isConstant(target))
+    callee = nullptr;
+
+  if (step == CallStep::Inline)
+    return inlineCall(instruction, *callee, arguments);
+  const uint64_t result = step == CallStep::Idempotent ? take() : 0;
+  if (step == CallStep::Idempotent && !generic_ &&
+      std::ranges::all_of(arguments,
+                          [&](const Operand &one) { return isConstant(valueOf(one).ref); }))
+    define(instruction, {out_.constant(instruction.type, result)});
+  else
+    opaqueCall(instruction, callee, target, arguments);
+  if (step != CallStep::Last)
+    return goOn();
+  out_.emit({.op = Op::Trap});
+  ended_ = true;
+}
+
+Builder::Value Builder::locate(const Instruction &instruction, Operands arguments) {
+  const auto distance = static_cast<int64_t>(take());
+  Value pointer = valueOf(arguments[0]);
+  const Ref base = out_.resolve(valueOf(arguments[1]).ref);
+  const auto size = static_cast<int64_t>(top().function->constant(arguments[2]));
+  const opt::Sum sum = opt::sumOf(out_.trace(), base);
+  if (sum.base == Ref::None || (&instruction == retried_ && recording_.generalises))
+    return pointer;
+  // The trace's slots begin at the base that it started from, or just under it.
+  const int64_t lowest = std::min(sum.offset, -size);
+  const bool isBelow = sum.offset + distance + size <= lowest;
+  const Ref slot = out_.offset(base, distance);
+  const Ref holds = isBelow ? out_.compare(Cond::ULe, out_.offset(pointer.ref, size),
+                                           out_.offset(sum.base, lowest))
+                            : out_.compare(Cond::Eq, pointer.ref, slot);
+  out_.guard(holds, true, [&] { return exitAt(top().block, instruction, ExitKind::Specialised); });
+  if (!isBelow)
+    pointer.ref = slot;
+  return pointer;
+}
+
+void Builder::inlineCall(const Instruction &instruction, const Function &callee,
+                         Operands arguments) {
+  std::vector<Value> values;
+  values.reserve(arguments.size());
+  for (const Operand &argument : arguments)
+    values.push_back(valueOf(argument));
+  if ((instruction.flags & format::kTailCall) != 0)
+    popFrame();
+  pushFrame(callee);
+  std::ranges::copy(values, &variable(format::kFirstParameterSlot));
+  allocateLocals();
+  if (const uint32_t size = callee.ir().sharedSize; size > 0) {
+    top().shared = allocate(size);
+    variable(format::kSharedSlot) = {top().shared};
+  }
+}
+
+Effects Builder::effectsAt(const CallSummary &summary, Operands arguments) {
+  Effects effects = summary.effects;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].type != Type::I64 || arguments[i].kind == Operand::Kind::Constant)
+      continue;
+    const uint8_t region = valueOf(arguments[i]).provenance.region;
+    if (region == kReadOnlyRegion)
+      continue;
+    // The callee may know a private local by the region of its type.
+    const bool isPrivate = region == kPrivateRegion;
+    const uint64_t bit = std::rotl(uint64_t{1}, static_cast<int>(i));
+    if ((summary.readsParameters & bit) != 0 || (isPrivate && effects.reads != 0))
+      effects.reads |= regionsOf(region);
+    if ((summary.writesParameters & bit) != 0 || (isPrivate && effects.writes != 0))
+      effects.writes |= regionsOf(region);
+  }
+  return effects;
+}
+
+void Builder::opaqueCall(const Instruction &instruction, const Function *callee, Ref target,
+                         Operands arguments) {
+  const CallSummary summary = summariseCall(instruction, callee);
+  Call call{.effects = effectsAt(summary, arguments),
+            .variadic = (instruction.flags & format::kVariadic) != 0,
+            .name = callee != nullptr ? callee->name() : ""};
+  if (instruction.adapter != format::kNone) {
+    call.args.push_back(std::exchange(target, word(top().function->symbol(instruction.adapter))));
+    call.effects = Effects::unknown();
+    call.variadic = false;
+  }
+  for (const Operand &argument : arguments) {
+    const Ref value = valueOf(argument).ref;
+    call.args.push_back(
+        bitsOf(argument.type) >= 32
+            ? value
+            : out_.unary(argument.signExtend ? Op::SExt : Op::ZExt, Type::I32, value));
+  }
+  std::optional<Exit> onThrow;
+  if (summary.mayThrow && hasHandler(frames_))
+    onThrow = exitInCall(instruction, false);
+  define(instruction, {out_.call(instruction.type, target, std::move(call), std::move(onThrow))});
+  if (summary.mayInvalidate && (instruction.flags & format::kNeverReturns) == 0)
+    checkValid(instruction);
+}
+
+void Builder::checkValid(const Instruction &call) {
+  out_.emit({.op = Op::CheckValid, .exit = out_.addExit(exitInCall(call, true))});
+}
+
+void Builder::returnFromFrame(Value result) {
+  if (frames_.size() == 1) {
+    std::vector<Ref> outputs;
+    if (result.ref != Ref::None)
+      outputs.push_back(out_.reinterpret(Type::I64, result.ref));
+    return end(Op::Jump, word(&returnCell()), std::move(outputs));
+  }
+  popFrame();
+  define(top().function->terminator(top().block), result);
+  goOnAfterCall();
+}
+
+void Builder::goOnAfterCall() {
+  if (top().waiting)
+    resumeInheritedFrame(true);
+  else
+    top().block = top().function->successors(top().block)[0];
+}
+
+void Builder::resumeInheritedFrame(bool afterCall) {
+  const Function &function = *top().function;
+  const uint32_t block = top().block;
+  top().waiting = false;
+  if (static_cast<CallStep>(take()) == CallStep::Inline) {
+    top().block = afterCall ? function.successors(block)[0] : block;
+    return;
+  }
+  retried_ = nullptr;
+  const Ref slots = allocate(function.ir().slotCount * sizeof(uint64_t));
+  const auto store = [&](uint16_t slot) {
+    if (const Ref value = variable(slot).ref; value != Ref::None)
+      out_.emit({.op = Op::Store,
+                 .a = out_.offset(slots, int64_t{slot} * 8),
+                 .b = out_.reinterpret(Type::I64, value)});
+  };
+  store(format::kLocalsSlot);
+  for (const format::LiveSlot live :
+       function.stackmap(afterCall ? function.successors(block)[0] : block))
+    store(live.slot);
+  finishInRuntime(
+      reinterpret_cast<const void *>(&finishTwin), function.name(),
+      {slots, word(&function), word(block), word(uint64_t{afterCall}), word(recording_.mt)});
+}
+
+void Builder::finishAtControlPoint(Site site, Ref location) {
+  const Ref visit = allocate(sizeof(Visit));
+  int64_t offset = offsetof(Visit, values);
+  for (const Ref value : liveValues(site)) {
+    out_.emit({.op = Op::Store, .a = out_.offset(visit, offset), .b = value});
+    offset += sizeof(uint64_t);
+  }
+  finishInRuntime(reinterpret_cast<const void *>(&finishFromSite), site.function->name(),
+                  {visit, location, word(site.function), word(site.block), word(recording_.mt)});
+}
+
+// The innermost frame is the callee's business from here on, its handlers included.
+void Builder::finishInRuntime(const void *helper, std::string_view name,
+                              std::vector<Ref> arguments) {
+  const Frame finished = top();
+  frames_.pop_back();
+  const Instruction &call = top().function->terminator(top().block);
+  std::optional<Exit> onThrow;
+  if (hasHandler(frames_))
+    onThrow = exitInCall(call, false);
+  const Ref result =
+      out_.call(Type::I64, word(helper),
+                {.args = std::move(arguments), .effects = Effects::unknown(), .name = name},
+                std::move(onThrow));
+  frames_.push_back(finished);
+  popFrame();
+  if (call.result != format::kNone)
+    define(call, {out_.reinterpret(call.type, result)});
+  checkValid(call);
+  goOnAfterCall();
+}
+
+} // namespace yk

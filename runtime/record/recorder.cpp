@@ -1,0 +1,292 @@
+#include "record/recorder.h"
+
+#include "control/compiler.h"
+#include "control/locations.h"
+#include "control/runtime.h"
+#include "deopt/activation.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace yk {
+
+using format::Instruction;
+
+namespace {
+
+// C lets a function be called through a pointer of another type.
+bool matches(const Function &caller, const Instruction &call, const Function &callee) {
+  const auto arguments = caller.operands(call.operands).subspan(1);
+  return (call.result == format::kNone || call.type == callee.ir().resultType) &&
+         std::ranges::equal(arguments, callee.operands(callee.ir().parameters), {},
+                            &format::Operand::type, &format::Operand::type);
+}
+
+} // namespace
+
+std::string Recording::describe() const {
+  if (!parent) {
+    const std::string position = root->site.function->positionOf(root->site.instruction());
+    return root->name.empty() ? position : root->name + " (" + position + ")";
+  }
+  const Snapshot &snapshot = parent->snapshotOf(parentExit);
+  const Function &function = *parent->snapshots.framesOf(snapshot).back().function;
+  return "exit " + std::to_string(indexOf(parentExit)) + " of trace " + std::to_string(parent->id) +
+         " (" + function.positionOf(*snapshot.cause) + ")";
+}
+
+void Recorder::start(YkMT &mt, uint32_t threshold) {
+  if (active_)
+    logAbort(AbortReason::Interrupted, "an earlier recording");
+  active_ = true;
+  ++ticket_;
+  recording_.mt = &mt;
+  recording_.unloads = runtime().unloads;
+  recording_.log.reserve(policy::kLongTrace / 8);
+  recording_.heat().beginAttempt(threshold);
+  passed_.clear();
+  guestDepth_ = lowestGuestDepth_ = returnsOut_ = 0;
+  justReturnedOut_ = endsSoon_ = generic_ = outlineNextCall_ = strayed_ = false;
+  ++runtime().statistics.recordingsStarted;
+  if (logs(LogLevel::Events))
+    logEvent("recording " + recording_.describe());
+}
+
+void Recorder::startRoot(YkMT &mt, std::shared_ptr<Anchor> anchor, const YkLocation *location) {
+  recording_ = {.root = std::move(anchor)};
+  start(mt, mt.hotThreshold);
+  passed_.push_back({location, 0});
+}
+
+void Recorder::startSide(YkMT &mt, CompiledTrace &parent, ir::ExitId exit) {
+  const Snapshot &snapshot = parent.snapshotOf(exit);
+  recording_ = {.root = parent.root,
+                .parent = parent.shared_from_this(),
+                .parentExit = exit,
+                .generalises = snapshot.kind == ExitKind::Specialised &&
+                               snapshot.earlierTries + 1U >= policy::kMaxSpecialisations};
+  start(mt, mt.sideThreshold);
+  guestDepth_ = snapshot.guestDepth;
+  lowestGuestDepth_ = std::min(guestDepth_, 0);
+  outlineNextCall_ = recording_.generalises && snapshot.cause->kind == format::Kind::Call;
+  generic_ = snapshot.generic || (recording_.generalises && !outlineNextCall_);
+  endsSoon_ = parent.depth >= policy::kBushyDepth ||
+              parent.root->trace->sideTraces >= policy::kBushySideTraces;
+}
+
+bool Recorder::isRecording(Activation &frame) const {
+  if (!active_ || frame.ticket != ticket_ || frame.recorder != this)
+    frame.recording = frame.intercept = false;
+  return frame.recording;
+}
+
+void Recorder::attach(Activation &frame, bool resumed) {
+  frame.recording = frame.intercept = true;
+  if (!isRecording(frame))
+    return;
+  if (resumed)
+    logValue(static_cast<uint64_t>(CallStep::Inline));
+  frame.logStart = recording_.log.size();
+  frame.guestDepth = resumed && !frame.isOutermost() ? guestDepth_ - 1 : guestDepth_;
+  if (!resumed && !frame.isOutermost())
+    ++guestDepth_;
+}
+
+void Recorder::finish() {
+  active_ = false;
+  ++runtime().statistics.recordingsFinished;
+  compile(std::exchange(recording_, {}));
+}
+
+// Ends a trace that does not loop. If it was meant to, this was probably the loop's last iteration.
+void Recorder::finishAway() {
+  if (!recording_.parent && !recording_.root->site.isWaypoint()) {
+    const RuntimeLock lock;
+    Anchor &root = *recording_.root;
+    if (root.loopRetries < policy::kLoopRetries) {
+      root.heat.countdown = root.loopRetries++;
+      --root.heat.failures;
+      root.heat.startAgain();
+      return abort(AbortReason::LeftLoop);
+    }
+  }
+  finish();
+}
+
+void Recorder::abort(AbortReason reason) {
+  active_ = false;
+  logAbort(reason, logs(LogLevel::Warnings) ? recording_.describe() : "");
+  recording_ = {};
+}
+
+// Forgets what the frame has logged: the trace will call it.
+void Recorder::outline(Activation &frame) {
+  recording_.log.resize(frame.logStart);
+  recording_.log.back() = static_cast<uint64_t>(CallStep::Opaque);
+  frame.recording = frame.intercept = false;
+  returnTo(frame.guestDepth);
+}
+
+void Recorder::returnTo(int guestDepth) {
+  guestDepth_ = guestDepth;
+  while (!passed_.empty() && passed_.back().guestDepth > guestDepth)
+    passed_.pop_back();
+  if (guestDepth < lowestGuestDepth_) {
+    lowestGuestDepth_ = guestDepth;
+    justReturnedOut_ = true;
+    ++returnsOut_;
+  }
+}
+
+void Recorder::passBlock(Activation &frame, uint32_t block) {
+  const uint32_t flags = frame.function->block(block).flags;
+  if ((flags & format::kLandingPad) != 0)
+    return abort(AbortReason::Exception);
+  const bool unrolls = frame.function->has(format::kUnroll | format::kHasControlPoint);
+  const size_t length = recording_.log.size();
+  if (!frame.isOutermost() && (flags & format::kBackEdge) != 0 &&
+      (!unrolls || length > 2 * size_t{policy::kLongTrace}))
+    return outline(frame);
+  if (length > policy::kMaxTrace)
+    return abort(AbortReason::TooLong);
+  logValue(block);
+}
+
+void Recorder::watch(YkWatch &watch) {
+  logValue(reinterpret_cast<uint64_t>(&watch));
+  const uintptr_t state = std::atomic_ref(watch.state).load(std::memory_order_relaxed);
+  for (const std::shared_ptr<WatchSet> &known : recording_.watches)
+    if (reinterpret_cast<uintptr_t>(known.get()) == state)
+      return;
+  const RuntimeLock lock;
+  recording_.watches.push_back(watchSetOf(watch));
+}
+
+void Recorder::comment(const char *text) {
+  logValue(recording_.comments.size());
+  recording_.comments.emplace_back(text != nullptr ? text : "");
+}
+
+CallStep Recorder::chooseCall(const Activation &frame, const Instruction &call,
+                              const Function *callee) {
+  const bool isTail = (call.flags & format::kTailCall) != 0;
+  const CallStep otherwise = isTail && frame.isOutermost() ? CallStep::Leave : CallStep::Opaque;
+  if ((call.flags & format::kNeverReturns) != 0 && !isTail)
+    return CallStep::Last;
+  if (std::exchange(outlineNextCall_, false) || callee == nullptr ||
+      !matches(*frame.function, call, *callee) || callee->has(format::kNeedsFastFrame))
+    return otherwise;
+  if (callee->has(format::kIdempotent) && !isTail)
+    return call.result != format::kNone ? CallStep::Idempotent : otherwise;
+  if (callee->has(format::kOutline | format::kAllocator) ||
+      (call.flags & (format::kCallOutlined | format::kCallAllocator)) != 0)
+    return otherwise;
+  if (isTail) {
+    // Shared memory has to outlast the trace, and only a fast frame's does.
+    const bool canReplace = call.adapter == format::kNone && callee->ir().sharedSize == 0 &&
+                            callee->ir().parameters.count <= format::kMaxLiveValues;
+    return canReplace && recording_.log.size() < 2 * size_t{policy::kLongTrace} ? CallStep::Inline
+                                                                                : otherwise;
+  }
+  constexpr uint32_t kMaxLocals = 2048;
+  const bool fits = frame.depth < policy::kMaxInlineDepth &&
+                    callee->ir().localsSize + callee->ir().sharedSize <= kMaxLocals &&
+                    recording_.log.size() < 2 * size_t{policy::kLongTrace};
+  return fits ? CallStep::Inline : otherwise;
+}
+
+CallStep Recorder::reachCall(Activation &frame, uint32_t block, uint64_t target,
+                             const Function *&callee) {
+  const Instruction &call = frame.function->terminator(block);
+  CallStep step = CallStep::Opaque;
+  if (target == reinterpret_cast<uint64_t>(&__yk_enter_frame)) {
+    step = CallStep::EnterGuestFrame;
+    ++guestDepth_;
+  } else if (target == reinterpret_cast<uint64_t>(&__yk_leave_frame)) {
+    step = CallStep::LeaveGuestFrame;
+    returnTo(guestDepth_ - 1);
+  } else if (target == reinterpret_cast<uint64_t>(&__yk_locate)) {
+    step = CallStep::Locate;
+  } else {
+    callee = frame.function->calleeOf(call, target);
+    step = chooseCall(frame, call, callee);
+  }
+  logValue(target);
+  logValue(static_cast<uint64_t>(step));
+  if (step == CallStep::Last || step == CallStep::Leave)
+    finishAway();
+  return step;
+}
+
+bool Recorder::endsAt(Site site, const YkLocation *location, const Anchor *anchor) const {
+  if (generic_ || endsSoon_ || isLong())
+    return true;
+  const auto visits =
+      static_cast<uint32_t>(std::ranges::count(passed_, location, &Passed::location));
+  const Heat::State state = anchor != nullptr ? anchor->heat.state.load() : Heat::State::Counting;
+  const bool hasTrace = state == Heat::State::Compiling || state == Heat::State::Compiled;
+  if (!site.isWaypoint())
+    return hasTrace || visits > 0;
+  if (justReturnedOut_)
+    return returnsOut_ >= policy::kMaxReturnsOut || anchor == recording_.root.get();
+  return visits >= policy::kRecursionUnroll;
+}
+
+bool Recorder::reachControlPoint(Activation &frame, Site site, YkLocation *location) {
+  const auto step = [&](ControlStep taken) {
+    logValue(static_cast<uint64_t>(taken));
+    logValue(reinterpret_cast<uint64_t>(location));
+  };
+  const bool isHandBack = (site.instruction().flags & format::kHandBack) != 0;
+  const bool isLive = !isHandBack && !isNull(*location);
+  const Anchor *anchor = isLive ? findAnchor(*location, site) : nullptr;
+  const bool isOwn = anchor == recording_.root.get() && !recording_.parent;
+  const bool ends = isLive ? endsAt(site, location, anchor) || (isOwn && !site.isWaypoint())
+                           : isHandBack || (frame.isOutermost() && (generic_ || isLong()));
+  justReturnedOut_ = false;
+  if (!ends) {
+    if (isLive)
+      passed_.push_back({location, guestDepth_});
+    strayed_ |= isLive && !site.isWaypoint() && frame.isOutermost();
+    step(ControlStep::Pass);
+    return true;
+  }
+
+  if (!frame.isOutermost()) {
+    if (anchor != nullptr && anchor->heat.state == Heat::State::GivenUp) {
+      outline(frame);
+      return false;
+    }
+    step(ControlStep::Finish);
+    frame.recording = frame.intercept = false;
+    returnTo(frame.guestDepth);
+    return false;
+  }
+
+  if (isOwn) {
+    step(ControlStep::Loop);
+  } else if (isLive || isHandBack) {
+    step(ControlStep::Link);
+    const RuntimeLock lock;
+    recording_.target =
+        isLive ? makeAnchor(*location, site, *recording_.mt).self : std::make_shared<Anchor>(site);
+    if (isHandBack)
+      recording_.target->heat.state = Heat::State::GivenUp;
+  } else {
+    step(ControlStep::Leave);
+  }
+  if (isOwn && !strayed_ && returnsOut_ == 0)
+    finish();
+  else
+    finishAway();
+  return false;
+}
+
+void Recorder::reachReturn(Activation &frame) {
+  if (frame.isOutermost())
+    finishAway();
+  else
+    returnTo(frame.guestDepth);
+}
+
+} // namespace yk

@@ -1,0 +1,66 @@
+// Logs the path that twins take, and decides what is inlined and where the trace ends.
+//
+// A thread has one recorder. Each twin that logs holds a ticket for the recording, so a recording
+// that a longjmp abandons needs no clean-up: the next one simply takes the recorder over.
+#pragma once
+
+#include "control/policy.h"
+#include "record/recording.h"
+
+namespace yk {
+
+struct Activation;
+
+class Recorder {
+public:
+  // These two need the lock.
+  void startRoot(YkMT &mt, std::shared_ptr<Anchor> anchor, const YkLocation *location);
+  void startSide(YkMT &mt, CompiledTrace &parent, ir::ExitId exit);
+
+  [[nodiscard]] uint64_t ticket() const { return ticket_; }
+  // Whether `frame` still logs. If not, clears its flags.
+  bool isRecording(Activation &frame) const;
+
+  // `frame` starts to log: it has been called, or it is a parent's frame and is now the innermost.
+  void attach(Activation &frame, bool resumed);
+  void passBlock(Activation &frame, uint32_t block);
+  void logValue(uint64_t value) { recording_.log.push_back(value); }
+  void watch(YkWatch &watch);
+  void comment(const char *text);
+  CallStep reachCall(Activation &frame, uint32_t block, uint64_t target, const Function *&callee);
+  // Whether the frame goes on being recorded.
+  bool reachControlPoint(Activation &frame, Site site, YkLocation *location);
+  void reachReturn(Activation &frame);
+
+private:
+  struct Passed {
+    const YkLocation *location;
+    int guestDepth;
+  };
+
+  void start(YkMT &mt, uint32_t threshold);
+  void finish();
+  void finishAway();
+  void abort(AbortReason reason);
+  void outline(Activation &frame);
+  void returnTo(int guestDepth);
+  [[nodiscard]] bool isLong() const { return recording_.log.size() > policy::kLongTrace; }
+  [[nodiscard]] CallStep chooseCall(const Activation &frame, const format::Instruction &call,
+                                    const Function *callee);
+  [[nodiscard]] bool endsAt(Site site, const YkLocation *location, const Anchor *anchor) const;
+
+  Recording recording_;
+  uint64_t ticket_ = 0;
+  bool active_ = false;
+  std::vector<Passed> passed_; // The locations met in guest frames that have not returned.
+  int guestDepth_ = 0;
+  int lowestGuestDepth_ = 0;
+  int returnsOut_ = 0;
+  bool justReturnedOut_ = false;
+  bool endsSoon_ = false; // At the next location.
+  bool generic_ = false;  // At the next control point, location or not.
+  bool outlineNextCall_ = false;
+  bool strayed_ = false; // It has passed another loop's head.
+};
+
+} // namespace yk

@@ -1,0 +1,58 @@
+// What a recorder hands to the compiler: the log of one path, and what it refers to.
+//
+// The builder walks the IR in step with the log, which holds, in the order they were met:
+//
+//   a block with kLogged              its number
+//   a promotion, guess, stable load   the value
+//   a watch                           its address
+//   a comment                         its index in `comments`
+//   a call                            the target and a CallStep; then Idempotent's result, or
+//                                     how far Locate's pointer lies above its base
+//   a control point                   a ControlStep and the location's address
+//   a frame of the parent trace       when it becomes the innermost: a CallStep, Inline or Opaque
+#pragma once
+
+#include "control/traces.h"
+
+namespace yk {
+
+enum class CallStep : uint8_t {
+  Opaque,
+  Inline,
+  Idempotent,
+  Last,  // It never returns, and ends the trace.
+  Leave, // A tail call that only the fast version can make.
+  EnterGuestFrame,
+  LeaveGuestFrame,
+  Locate,
+};
+
+enum class ControlStep : uint8_t {
+  Pass,
+  Loop,
+  Link,   // Jump to `target`.
+  Leave,  // Take an exit: there is no location to jump to.
+  Finish, // In an inlined function: call the runtime for the rest of it.
+};
+
+struct Recording {
+  YkMT *mt = nullptr;
+  std::shared_ptr<Anchor> root;
+  std::shared_ptr<CompiledTrace> parent; // Of a side trace.
+  ir::ExitId parentExit = ir::ExitId::None;
+  bool generalises = false; // The parent's guard has been specialised too often.
+  uint32_t unloads = 0;
+
+  std::vector<uint64_t> log;
+  std::vector<std::string> comments;
+  std::vector<std::shared_ptr<WatchSet>> watches;
+  std::shared_ptr<Anchor> target;
+
+  [[nodiscard]] Heat &heat() const {
+    return parent ? parent->exits[indexOf(parentExit)].heat : root->heat;
+  }
+  // For logs.
+  [[nodiscard]] std::string describe() const;
+};
+
+} // namespace yk
