@@ -180,7 +180,7 @@ class Checker:
                 let depth = 0;
                 fn dive() {{ depth += 1; return 1 + {"- " * padding}dive(); }}
                 try {{ dive(); }} catch error {{ print(error, "at", depth); }}
-                for i in 0..500 * int(args[0]) {{ depth += 1; }}
+                for i in 0..50000 * int(args[0]) {{ depth += 1; }}
                 dive();""", "stack overflow at", "error: stack overflow", "  ...\n", status=1,
                          stress=False)
 
