@@ -239,7 +239,6 @@ void Builder::branch(const Instruction &instruction, Operands operands) {
   const std::span<const uint32_t> successors = top().function->successors(top().block);
   const auto taken = static_cast<uint32_t>(recording_.log[position_]);
   if (const Ref value = valueOf(operands[0]).ref; !isConstant(value)) {
-    stress(taken, instruction);
     if (instruction.kind == Kind::Branch) {
       const bool expected = taken == successors[0];
       out_.guard(value, expected, [&] {
@@ -249,6 +248,7 @@ void Builder::branch(const Instruction &instruction, Operands operands) {
       out_.guard(switchCondition(operands, taken, instruction.kind == Kind::Switch), true,
                  [&] { return exitAt(top().block, instruction, ExitKind::Branch); });
     }
+    stress(taken, instruction);
   }
   top().block = taken;
 }
