@@ -29,7 +29,7 @@ std::function<long(long)> makeLookUp() {
   };
 }
 #else
-static long firstId = yk_promote(nextId());
+static long firstId = [] { return yk_promote(nextId()); }();
 
 static struct Prelude {
   Prelude() {

@@ -35,7 +35,7 @@ def build(options, name, compiler):
     elif options.library == "shared":
         inputs = ["./library.so"]
     compile_to("test", *inputs, "-lm")
-    return lambda settings: jit_modes.run(["./test"], settings, timeout=30, cwd=folder)
+    return lambda settings: jit_modes.run(["./test"], settings, timeout=15, cwd=folder)
 
 
 def main():
