@@ -55,12 +55,7 @@ private:
     const Inst &inst = trace_[ref];
     if (inst.op != Op::Const)
       return write("%", toChars(indexOf(ref)));
-    const uint64_t bits = inst.imm & maskOf(inst.type);
-    std::string text = integerText(bits, inst.type);
-    if (inst.type == Type::F32)
-      text = floatText(std::bit_cast<float>(static_cast<uint32_t>(bits)), bits);
-    else if (inst.type == Type::F64)
-      text = floatText(std::bit_cast<double>(bits), bits);
+    const std::string text = printConstant(inst.imm & maskOf(inst.type), inst.type);
     if (implied == Type::Void)
       implied = text.find('.') == std::string::npos ? Type::I64 : Type::F64;
     write(text);
@@ -192,6 +187,12 @@ private:
 };
 
 } // namespace
+
+std::string printConstant(uint64_t bits, Type type) {
+  if (type == Type::F32)
+    return floatText(std::bit_cast<float>(static_cast<uint32_t>(bits)), bits);
+  return type == Type::F64 ? floatText(std::bit_cast<double>(bits), bits) : integerText(bits, type);
+}
 
 std::string print(const Trace &trace) { return Printer(trace).run(); }
 
