@@ -35,8 +35,9 @@ SmallSetVector<const Constant *, 32> reachedByFastVersions(const Module &module)
   for (const GlobalValue &global : module.global_values())
     if (!global.isDeclaration() && !global.isDiscardableIfUnused())
       reached.insert(&global);
-  for (size_t next = 0; next < reached.size(); ++next) {
-    const Constant *constant = reached[next];
+  size_t next = 0;
+  while (next < reached.size()) {
+    const Constant *constant = reached[next++];
     reach(*constant);
     if (const auto *function = dyn_cast<Function>(constant))
       for_each(instructions(*function), reach);

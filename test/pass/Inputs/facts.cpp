@@ -81,7 +81,8 @@ private:
 
   void print(const Block &block, std::span<const Block> blocks) const {
     if (block.flags != 0)
-      std::cout << " block" << bits("logged back_edge cannot_return", block.flags) << "\n";
+      std::cout << " block" << bits("logged back_edge cannot_return landing_pad", block.flags)
+                << "\n";
     const auto successors = part<uint32_t>(header_.successors, block.successors);
     for (const Instruction &step : part<Instruction>(header_.instructions, block.instructions)) {
       std::cout << " " << describe(step);
