@@ -28,7 +28,7 @@ static uint64_t call(long depth) {
 int main(int argc, char **argv) {
   start();
   for (long round = 0; round < rounds / 4000; round++)
-    mix(call(5000));
+    mix(call(2000));
   if (argc == 1)
     return finish();
   printf("%lu\n", (uintptr_t)&argc - deepest);

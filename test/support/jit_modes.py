@@ -20,7 +20,7 @@ MODES = {
 
 # A short program can end before a background compiler has made its first trace. It is then run
 # again with a larger TEST_SCALE, by which it may multiply its work.
-BACKGROUND_SCALES = (1, 4, 16, 64)
+BACKGROUND_SCALES = (1, 8, 64, 512, 2048)
 TIMEOUT_SECONDS = 120
 
 

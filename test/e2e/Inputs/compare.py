@@ -20,8 +20,9 @@ def build(options, name, compiler):
     folder.mkdir(parents=True)
 
     def compile_to(output, *arguments):
-        subprocess.run([*compiler, f"-I{INPUTS}", "-Wall", "-Werror", *options.flags,
-                        options.source, "-o", output, *arguments], cwd=folder, check=True)
+        subprocess.run([*compiler, f"-I{INPUTS}", "-Wall", "-Werror", "-Qunused-arguments",
+                        *options.flags, options.source, "-o", output, *arguments],
+                       cwd=folder, check=True)
 
     inputs = []
     if options.library in ("object", "archive"):
