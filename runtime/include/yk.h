@@ -138,6 +138,11 @@ YK_INLINE_ void yk_invalidate(YkWatch *watch) {
  * until a watch of that trace is invalidated. Later plain reads of it fold too. */
 #define yk_stable(lvalue) (*(const __typeof__(lvalue) *)__yk_stable(&(lvalue)))
 
+/* `object`, a pointer to a C++ object with virtual functions, whose class is stable as above: a
+ * virtual call on a constant object then needs no guard. */
+#define yk_stable_class(object)                                                                    \
+  (yk_is_interpreting() ? (void)0 : (void)yk_guess(yk_stable(*(void *const *)(object))), (object))
+
 /* A guard in traces, from which the optimiser learns; nothing otherwise. Always safe. `condition`
  * must have no side effects. */
 #define yk_expect(condition) (!yk_is_interpreting() && (condition) ? __yk_anchor() : (void)0)
@@ -210,6 +215,7 @@ YK_INLINE_ YkLocation yk_location_set_debug_str(YkLocation *location, const char
 #define yk_promote(x) (x)
 #define yk_guess(x) (x)
 #define yk_stable(lvalue) (lvalue)
+#define yk_stable_class(object) (object)
 #define yk_expect(condition) ((void)sizeof(!(condition)))
 #define yk_region_type(n, ...) struct YkMT
 #define yk_region(n)

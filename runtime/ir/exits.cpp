@@ -7,35 +7,45 @@
 namespace yk::ir {
 namespace {
 
-// Gives the values that one exit can see, running each sunk instruction at most once.
+// Gives the values that one exit can see, making each sunk allocation at most once.
 class Materialiser {
 public:
   Materialiser(const Trace &trace, const Exit &exit, std::span<const uint64_t> live)
-      : trace_(trace), exit_(exit), live_(live) {}
+      : trace_(trace), exit_(exit), live_(live) {
+    for (size_t i = 0; i < live.size(); ++i)
+      likelyIndex_[indexOf(exit.live[i]) % likelyIndex_.size()] = static_cast<uint8_t>(i);
+  }
 
   uint64_t valueOf(Ref ref) {
     const Inst &inst = trace_[ref];
     if (inst.op == Op::Const)
       return inst.imm & maskOf(inst.type);
-    if (!inst.sunk)
-      return live_[std::ranges::lower_bound(exit_.live, ref) - exit_.live.begin()] &
-             maskOf(inst.type);
-    for (const auto known : {std::span<Known>(first_.data(), firstCount_), std::span(rest_)})
-      if (const auto found = std::ranges::find(known, ref, &Known::ref); found != known.end())
-        return found->value;
-    const Known result{ref, inst.op == Op::Call ? allocate(inst) : compute(inst)};
-    if (firstCount_ < first_.size())
-      first_[firstCount_++] = result;
-    else
-      rest_.push_back(result);
-    return result.value;
+    return inst.sunk ? runSunk(ref) : liveValue(ref) & maskOf(inst.type);
   }
 
 private:
-  struct Known {
+  struct Made {
     Ref ref;
-    uint64_t value;
+    uint64_t address;
   };
+
+  [[nodiscard]] uint64_t liveValue(Ref ref) const {
+    const size_t index = likelyIndex_[indexOf(ref) % likelyIndex_.size()];
+    if (exit_.live[index] == ref)
+      return live_[index];
+    return live_[std::ranges::lower_bound(exit_.live, ref) - exit_.live.begin()];
+  }
+
+  uint64_t runSunk(Ref ref) {
+    const Inst &inst = trace_[ref];
+    if (inst.op == Op::Add)
+      return (valueOf(inst.a) + valueOf(inst.b)) & maskOf(inst.type);
+    if (inst.op != Op::Call)
+      return compute(inst);
+    if (const auto found = std::ranges::find(made_, ref, &Made::ref); found != made_.end())
+      return found->address;
+    return made_.emplace_back(Made{ref, allocate(inst)}).address;
+  }
 
   uint64_t compute(const Inst &inst) {
     std::array<uint64_t, 3> operands{};
@@ -58,9 +68,8 @@ private:
   const Trace &trace_;
   const Exit &exit_;
   std::span<const uint64_t> live_;
-  std::array<Known, 64> first_; // Spares nearly every exit a trip to the heap.
-  size_t firstCount_ = 0;
-  std::vector<Known> rest_;
+  std::array<uint8_t, 256> likelyIndex_; // Into `live_`. Set for every live value's hash.
+  std::vector<Made> made_;
 };
 
 } // namespace
@@ -96,9 +105,16 @@ void materialiseExit(const Trace &trace, const Exit &exit, std::span<const uint6
   Materialiser materialiser(trace, exit, live);
   for (const Ref ref : exit.stores) {
     const Inst &store = trace[ref];
-    const uint64_t address = materialiser.valueOf(store.a) + store.imm;
+    auto *address = reinterpret_cast<void *>(materialiser.valueOf(store.a) + store.imm);
     const uint64_t value = materialiser.valueOf(store.b);
-    std::memcpy(reinterpret_cast<void *>(address), &value, bytesOf(trace[store.b].type));
+    // A copy of a size that is not a constant would be a call.
+    const unsigned size = bytesOf(trace[store.b].type);
+    if (size == sizeof value)
+      std::memcpy(address, &value, sizeof value);
+    else if (size == 1)
+      std::memcpy(address, &value, 1);
+    else
+      std::memcpy(address, &value, size);
   }
   for (size_t i = 0; i < exit.values.size(); ++i)
     values[i] = materialiser.valueOf(exit.values[i]);

@@ -80,6 +80,7 @@ struct Trace {
   std::vector<Ref> outputs;
   std::vector<std::string> comments;
   uint32_t frameSize = 0; // Bytes below FrameBase that are taken. Spill slots go below them.
+  bool isFolded = false;  // It was simplified as it was built.
 
   Inst &operator[](Ref ref) { return insts[indexOf(ref)]; }
   const Inst &operator[](Ref ref) const { return insts[indexOf(ref)]; }

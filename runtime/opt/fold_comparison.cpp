@@ -87,6 +87,11 @@ Ref foldComparison(Emitter &emitter, const Inst &inst) {
     return emitter.constant(Type::I1, *settled ? 1 : 0);
   if (const Ref narrowed = narrow(emitter, inst); narrowed != Ref::None)
     return narrowed;
+  // Only the sign matters, and a positive operand leaves that alone.
+  if (const Inst left = emitter.trace()[inst.a]; inst.cond == Cond::Lt && left.op == Op::Xor &&
+                                                 emitter.boundsOf(inst.b).umax == 0 &&
+                                                 emitter.boundsOf(left.b).isNonNegative())
+    return emitter.compare(Cond::Lt, left.a, inst.b);
   if (isEquality(inst.cond) && emitter.trace().isConst(inst.b))
     return foldEqualsConstant(emitter, inst);
   return Ref::None;

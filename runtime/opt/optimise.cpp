@@ -13,19 +13,22 @@ std::optional<Optimisation> Optimisations::named(std::string_view text) {
 }
 
 void optimise(ir::Trace &trace, Optimisations enabled, const PassObserver &afterPass) {
-  const auto finish = [&](std::string_view pass) {
-    removeDeadCode(trace);
+  const auto show = [&](std::string_view pass) {
     if (afterPass) {
       computeLiveValues(trace);
       afterPass(pass, trace);
     }
+  };
+  const auto finish = [&](std::string_view pass) {
+    removeDeadCode(trace);
+    show(pass);
   };
 
   finish("remove-dead-code");
   if (trace.insts.back().op == ir::Op::Restart && enabled.has(Optimisation::Peel)) {
     trace = peelLoop(trace, enabled);
     finish("peel-loop");
-  } else {
+  } else if (!trace.isFolded || hasFloatLoads(trace)) {
     trace = simplify(trace, enabled);
     finish("simplify");
   }
@@ -33,7 +36,7 @@ void optimise(ir::Trace &trace, Optimisations enabled, const PassObserver &after
     trace = sinkStores(trace, enabled);
     finish("sink-stores");
     sinkExitValues(trace);
-    finish("sink-exit-values");
+    show("sink-exit-values");
   }
   computeLiveValues(trace);
 }

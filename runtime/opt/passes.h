@@ -29,7 +29,10 @@ ir::Ref copyInstruction(Emitter &emitter, const ir::Trace &from, ir::Ref ref,
 // Emits the trace again, now that its dead code is gone and each value's uses are known.
 ir::Trace simplify(const ir::Trace &trace, Optimisations enabled);
 
-// The same for a trace that ends in Restart, with its first iteration peeled off a Loop.
+// Whether that would gain anything for a trace that was folded as it was built.
+bool hasFloatLoads(const ir::Trace &trace);
+
+// Simplifies a trace that ends in Restart, with its first iteration peeled off a Loop.
 ir::Trace peelLoop(const ir::Trace &trace, Optimisations enabled);
 
 // Emits all of `trace` into `emitter` but its terminator, and gives each value's new name.
@@ -38,9 +41,6 @@ std::vector<ir::Ref> copyBody(Emitter &emitter, const ir::Trace &trace);
 void removeDeadCode(ir::Trace &trace);
 ir::Trace sinkStores(const ir::Trace &trace, Optimisations enabled);
 void sinkExitValues(ir::Trace &trace);
-
-// Puts `insts` before the instruction at `position`. They name values as they were before.
-void insertInstructions(ir::Trace &trace, ir::Ref position, std::span<const ir::Inst> insts);
 
 // Starts a side trace: emits its inputs, the exit's sunk work and what the parent knew there, and
 // gives the new name of each of the exit's values.

@@ -10,16 +10,73 @@
 // that the body uses, and whose counterpart is another value, becomes phi(x, next[x]).
 #include "opt/passes.h"
 
+#include <utility>
+
 namespace yk::opt {
 
 using namespace ir;
 
 namespace {
 
-void addPhis(Trace &trace, Ref loop, std::span<const Ref> next) {
+// Puts instructions before `position`. Until then, they are named as if they were appended.
+struct Insertion {
+  Ref position;
+  Ref end;
+  size_t count;
+
+  void rename(Ref &value) const {
+    if (value >= position)
+      value = static_cast<Ref>(value >= end ? indexOf(value) - indexOf(end) + indexOf(position)
+                                            : indexOf(value) + count);
+  }
+
+  void apply(Trace &trace, std::span<const Inst> insts) const {
+    trace.insts.insert(trace.insts.begin() + indexOf(position), insts.begin(), insts.end());
+    for (Inst &inst : std::span(trace.insts).subspan(indexOf(position)))
+      forEachUse(trace, inst, [&](Ref &value) { rename(value); });
+  }
+};
+
+// Where the body uses both x and x + c, it works the sum out again, so that x alone needs a phi and
+// alias analysis still sees one base.
+void shareBases(Trace &trace, Ref loop, std::span<Ref> next) {
+  const auto varies = [&](Ref value) { return value < loop && next[indexOf(value)] != value; };
+  const std::span body = std::span(trace.insts).subspan(indexOf(loop));
+  std::vector<bool> carried(indexOf(loop));
+  const auto mark = [&](Ref value) {
+    for (; varies(value) && !carried[indexOf(value)]; value = next[indexOf(value)])
+      carried[indexOf(value)] = true;
+  };
+  for (const Inst &inst : body)
+    forEachUse(std::as_const(trace), inst, mark);
+
+  std::vector<Inst> sums;
+  std::vector<Ref> renamed(indexOf(loop), Ref::None);
+  for (uint32_t i = 0; i < indexOf(loop); ++i)
+    if (const Ref base = sumOf(trace, static_cast<Ref>(i)).base;
+        carried[i] && base < static_cast<Ref>(i) && carried[indexOf(base)]) {
+      renamed[i] = static_cast<Ref>(trace.insts.size() + sums.size());
+      sums.push_back(trace.insts[i]);
+    }
+  const auto rename = [&](Ref &value) {
+    if (value < loop && renamed[indexOf(value)] != Ref::None)
+      value = renamed[indexOf(value)];
+  };
+  for (Inst &inst : body)
+    forEachUse(trace, inst, rename);
+  const Insertion insertion{static_cast<Ref>(indexOf(loop) + 1), trace.end(), sums.size()};
+  for (Ref &value : next)
+    if (value != Ref::None) {
+      rename(value);
+      insertion.rename(value);
+    }
+  insertion.apply(trace, sums);
+}
+
+void addPhis(Trace &trace, Ref loop, std::span<Ref> next) {
+  shareBases(trace, loop, next);
   std::vector<Inst> phis;
   std::vector<Ref> phiOf(indexOf(loop), Ref::None);
-  // A phi is named as if it were appended, until insertInstructions moves it.
   const uint32_t firstPhi = indexOf(trace.end());
   const auto carry = [&](Ref &value) {
     if (value >= loop || next[indexOf(value)] == value)
@@ -40,22 +97,10 @@ void addPhis(Trace &trace, Ref loop, std::span<const Ref> next) {
     carry(value);
     phis[i].b = value;
   }
-  insertInstructions(trace, static_cast<Ref>(indexOf(loop) + 1), phis);
+  Insertion{static_cast<Ref>(indexOf(loop) + 1), trace.end(), phis.size()}.apply(trace, phis);
 }
 
 } // namespace
-
-void insertInstructions(Trace &trace, Ref position, std::span<const Inst> insts) {
-  const uint32_t first = indexOf(position);
-  const uint32_t end = indexOf(trace.end());
-  trace.insts.insert(trace.insts.begin() + first, insts.begin(), insts.end());
-  for (Inst &inst : std::span(trace.insts).subspan(first))
-    forEachUse(trace, inst, [&](Ref &value) {
-      const uint32_t index = indexOf(value);
-      if (index >= first)
-        value = static_cast<Ref>(index >= end ? index - end + first : index + insts.size());
-    });
-}
 
 Trace peelLoop(const Trace &trace, Optimisations enabled) {
   Emitter emitter(enabled);

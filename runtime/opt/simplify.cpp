@@ -1,5 +1,7 @@
 #include "opt/passes.h"
 
+#include <algorithm>
+
 namespace yk::opt {
 
 using namespace ir;
@@ -24,6 +26,11 @@ std::vector<bool> findFloatLoads(const Trace &trace) {
 }
 
 } // namespace
+
+bool hasFloatLoads(const Trace &trace) {
+  const std::vector<bool> found = findFloatLoads(trace);
+  return std::ranges::find(found, true) != found.end();
+}
 
 Ref copyInstruction(Emitter &emitter, const Trace &from, Ref ref, std::span<const Ref> copies) {
   // `from` may be the emitter's own trace, so nothing in it is held across an emit.

@@ -39,6 +39,7 @@ void Builder::run() {
   if (entryCheck_ != Ref::None &&
       (recording_.watches.empty() || trace.insts.back().op != Op::Restart))
     trace[entryCheck_] = {};
+  trace.isFolded = true;
   result_.ir = std::move(trace);
 }
 
@@ -68,8 +69,8 @@ void Builder::startSide() {
     frame.block = saved.block;
     frame.waiting = true;
     for (const size_t last = next + saved.slotCount; next < last; ++next)
-      variable(slots[next].slot) = {out_.reinterpret(slots[next].type, values[next]),
-                                    slots[next].provenance};
+      variable(slots[next].slot) =
+          wrap(out_.reinterpret(slots[next].type, values[next]), slots[next].provenance);
   }
   guestDepth_ = snapshot.guestDepth - static_cast<int>(frames_.size() - 1);
   generic_ = snapshot.generic;
@@ -80,12 +81,44 @@ void Builder::startSide() {
   resumeInheritedFrame(false);
 }
 
+Builder::Value Builder::known(Type type, uint64_t bits, Provenance provenance) {
+  if (!out_.has(opt::Optimisation::Fold))
+    return {out_.constant(type, bits), provenance};
+  return {Ref::None, provenance, type, bits & maskOf(type)};
+}
+
+Builder::Value Builder::wrap(Ref ref, Provenance provenance) {
+  const Inst &inst = out_.trace()[ref];
+  if (inst.op == Op::Const && out_.has(opt::Optimisation::Fold))
+    return {ref, provenance, inst.type, static_cast<uint64_t>(inst.imm)};
+  return {ref, provenance};
+}
+
 Builder::Value Builder::valueOf(const Operand &operand) {
   if (operand.kind == Operand::Kind::Variable)
     return variable(operand.index);
   const bool isReadOnly = operand.kind == Operand::Kind::ReadOnlySymbol;
-  return {out_.constant(operand.type, top().function->constant(operand)),
-          {.region = isReadOnly ? kReadOnlyRegion : kAnyRegion}};
+  return known(operand.type, top().function->constant(operand),
+               {.region = isReadOnly ? kReadOnlyRegion : kAnyRegion});
+}
+
+Builder::Value Builder::compute(const Instruction &instruction, Operands operands) {
+  Inst inst{.op = instruction.op, .type = instruction.type, .cond = instruction.cond};
+  std::array<Value, 3> in;
+  bool allKnown = true;
+  for (size_t i = 0; i < operands.size(); ++i) {
+    in[i] = valueOf(operands[i]);
+    allKnown &= in[i].isKnown();
+  }
+  if (inst.op == Op::Select && in[0].isKnown())
+    return in[in[0].bits != 0 ? 1 : 2];
+  if (allKnown)
+    if (const auto bits = evaluatePure(inst, operands[0].type, in[0].bits, in[1].bits, in[2].bits))
+      return known(inst.type, *bits);
+  inst.a = refOf(in[0]);
+  inst.b = refOf(in[1]);
+  inst.c = refOf(in[2]);
+  return wrap(out_.emit(inst));
 }
 
 void Builder::runBlock() {
@@ -98,17 +131,10 @@ void Builder::runBlock() {
 }
 
 void Builder::runInstruction(const Instruction &instruction, Operands operands) {
-  const auto ref = [&](size_t i) {
-    return i < operands.size() ? valueOf(operands[i]).ref : Ref::None;
-  };
+  const auto ref = [&](size_t i) { return i < operands.size() ? refOf(operands[i]) : Ref::None; };
   switch (instruction.kind) {
   case Kind::Pure:
-    return define(instruction, {out_.emit({.op = instruction.op,
-                                           .type = instruction.type,
-                                           .cond = instruction.cond,
-                                           .a = ref(0),
-                                           .b = ref(1),
-                                           .c = ref(2)})});
+    return define(instruction, compute(instruction, operands));
   case Kind::Move:
     return define(instruction, valueOf(operands[0]));
   case Kind::Offset:
@@ -126,7 +152,7 @@ void Builder::runInstruction(const Instruction &instruction, Operands operands) 
     const Value address = valueOf(operands[0]);
     out_.emit({.op = Op::Store,
                .isVolatile = (instruction.flags & format::kVolatile) != 0,
-               .a = address.ref,
+               .a = refOf(address),
                .b = ref(1),
                .access = accessOf(instruction, address.provenance, operands[1].type)});
     return;
@@ -135,16 +161,16 @@ void Builder::runInstruction(const Instruction &instruction, Operands operands) 
   case Kind::Guess: {
     Value value = valueOf(operands[0]);
     const uint64_t recorded = take();
-    if (instruction.kind == Kind::Promote)
-      value.ref = specialise(instruction, value.ref, recorded);
+    if (instruction.kind == Kind::Promote && !value.isKnown())
+      value = wrap(out_.resolve(specialise(instruction, value.ref, recorded)), value.provenance);
     else if (!generic_)
-      value.ref = out_.constant(instruction.type, recorded);
+      value = known(instruction.type, recorded, value.provenance);
     return define(instruction, value);
   }
   case Kind::Watch:
     return watch(instruction, ref(0));
   case Kind::IsInterpreting:
-    return define(instruction, {out_.constant(Type::I1, 0)});
+    return define(instruction, known(Type::I1, 0));
   case Kind::Dead:
     if (const Ref size = out_.resolve(ref(1));
         isConstant(size) && out_.trace()[size].imm > 0 && out_.trace()[size].imm <= INT32_MAX)
@@ -175,44 +201,47 @@ void Builder::runInstruction(const Instruction &instruction, Operands operands) 
 }
 
 Builder::Value Builder::offset(const Instruction &instruction, Operands operands) {
-  Value pointer = valueOf(operands[0]);
+  const Value pointer = valueOf(operands[0]);
+  Provenance provenance = pointer.provenance;
   auto distance = static_cast<uint64_t>(instruction.imm);
   if (operands.size() > 1) {
-    const Ref index = out_.resolve(valueOf(operands[1]).ref);
-    if (!isConstant(index))
-      return {out_.binary(Op::Add, pointer.ref, out_.binary(Op::Mul, index, distance)),
-              {.region = pointer.provenance.region}};
-    distance *= static_cast<uint64_t>(out_.trace()[index].imm);
+    const Value index = valueOf(operands[1]);
+    if (!index.isKnown())
+      return wrap(out_.binary(Op::Add, refOf(pointer), out_.binary(Op::Mul, index.ref, distance)),
+                  {.region = provenance.region});
+    distance *= index.bits;
   }
-  Provenance &provenance = pointer.provenance;
   if (const uint64_t field = provenance.field + distance; field < provenance.objectSize)
     provenance.field = static_cast<uint16_t>(field);
   else
     provenance = {.region = provenance.region};
-  return {out_.offset(pointer.ref, static_cast<int64_t>(distance)), provenance};
+  if (pointer.isKnown())
+    return known(Type::I64, pointer.bits + distance, provenance);
+  return wrap(out_.offset(pointer.ref, static_cast<int64_t>(distance)), provenance);
 }
 
 Builder::Value Builder::load(const Instruction &instruction, Value address) {
   const bool isStable = (instruction.flags & format::kStable) != 0;
   const bool isVolatile = (instruction.flags & format::kVolatile) != 0;
-  uint64_t known = isStable ? take() : 0;
-  if (!isVolatile && isConstant(address.ref)) {
-    const int64_t at = out_.trace()[out_.resolve(address.ref)].imm;
+  uint64_t bits = isStable ? take() : 0;
+  if (!address.isKnown())
+    address = wrap(out_.resolve(address.ref), address.provenance);
+  if (!isVolatile && address.isKnown()) {
     if (address.provenance.region == kReadOnlyRegion) {
-      std::memcpy(&known, reinterpret_cast<void *>(at), bytesOf(instruction.type));
-      return {out_.constant(instruction.type, known)};
+      std::memcpy(&bits, reinterpret_cast<void *>(address.bits), bytesOf(instruction.type));
+      return known(instruction.type, bits);
     }
     if (isStable && !generic_)
-      return {stable_[at] = out_.constant(instruction.type, known)};
-    if (const auto found = stable_.find(at);
-        found != stable_.end() && bitsOf(out_.typeOf(found->second)) == bitsOf(instruction.type))
-      return {out_.reinterpret(instruction.type, found->second)};
+      return stable_[address.bits] = known(instruction.type, bits);
+    if (const auto found = stable_.find(address.bits);
+        found != stable_.end() && bitsOf(found->second.constantType) == bitsOf(instruction.type))
+      return known(instruction.type, found->second.bits);
   }
-  return {out_.emit({.op = Op::Load,
-                     .type = instruction.type,
-                     .isVolatile = isVolatile,
-                     .a = address.ref,
-                     .access = accessOf(instruction, address.provenance, instruction.type)})};
+  return wrap(out_.emit({.op = Op::Load,
+                         .type = instruction.type,
+                         .isVolatile = isVolatile,
+                         .a = refOf(address),
+                         .access = accessOf(instruction, address.provenance, instruction.type)}));
 }
 
 Ref Builder::specialise(const Instruction &instruction, Ref value, uint64_t recorded) {
@@ -238,7 +267,8 @@ void Builder::watch(const Instruction &instruction, Ref address) {
 void Builder::branch(const Instruction &instruction, Operands operands) {
   const std::span<const uint32_t> successors = top().function->successors(top().block);
   const auto taken = static_cast<uint32_t>(recording_.log[position_]);
-  if (const Ref value = valueOf(operands[0]).ref; !isConstant(value)) {
+  const Value tested = valueOf(operands[0]);
+  if (const Ref value = tested.ref; !tested.isKnown() && !isConstant(value)) {
     if (instruction.kind == Kind::Branch) {
       const bool expected = taken == successors[0];
       out_.guard(value, expected, [&] {
@@ -264,7 +294,7 @@ Ref Builder::switchCondition(Operands operands, uint32_t taken, bool hasDefault)
       cases.push_back(function.constant(operands[i]));
   std::ranges::sort(cases);
 
-  Ref value = valueOf(operands[0]).ref;
+  Ref value = refOf(operands[0]);
   if (out_.typeOf(value) == Type::I1)
     value = out_.reinterpret(Type::I32, value);
   Ref isCase = out_.constant(Type::I1, 0);
@@ -283,7 +313,7 @@ Ref Builder::switchCondition(Operands operands, uint32_t taken, bool hasDefault)
 std::vector<Ref> Builder::liveValues(Site site) {
   std::vector<Ref> values;
   for (const format::LiveSlot live : site.liveSlots())
-    values.push_back(out_.reinterpret(Type::I64, variable(live.slot).ref));
+    values.push_back(out_.reinterpret(Type::I64, refOf(variable(live.slot))));
   return values;
 }
 
@@ -291,7 +321,7 @@ void Builder::controlPoint(const Instruction &instruction, Operands operands) {
   const Site site{top().function, top().block};
   const auto step = static_cast<ControlStep>(take());
   const uint64_t recorded = take();
-  const Ref location = operands.empty() ? word(uint64_t{0}) : valueOf(operands[0]).ref;
+  const Ref location = operands.empty() ? word(uint64_t{0}) : refOf(operands[0]);
   switch (step) {
   case ControlStep::Pass:
     top().block = site.next();

@@ -21,9 +21,14 @@ private:
   using Instruction = format::Instruction;
   using Operands = std::span<const format::Operand>;
 
+  // Most values are constants that fold away, so one enters the trace only when it is needed.
   struct Value {
     ir::Ref ref = ir::Ref::None;
     Provenance provenance{};
+    ir::Type constantType = ir::Type::Void; // Void unless it is known to be `bits`.
+    uint64_t bits = 0;
+
+    [[nodiscard]] bool isKnown() const { return constantType != ir::Type::Void; }
   };
 
   struct Frame {
@@ -40,6 +45,7 @@ private:
   void startSide();
   void runBlock();
   void runInstruction(const Instruction &instruction, Operands operands);
+  Value compute(const Instruction &instruction, Operands operands);
   Value offset(const Instruction &instruction, Operands operands);
   Value load(const Instruction &instruction, Value address);
   ir::Ref specialise(const Instruction &instruction, ir::Ref value, uint64_t recorded);
@@ -82,6 +88,14 @@ private:
   Frame &top() { return frames_.back(); }
   Value &variable(uint32_t index) { return variables_[top().firstVariable + index]; }
   Value valueOf(const format::Operand &operand);
+  Value known(ir::Type type, uint64_t bits, Provenance provenance = {});
+  Value wrap(ir::Ref ref, Provenance provenance = {});
+  ir::Ref refOf(const Value &value) {
+    return value.ref == ir::Ref::None && value.isKnown()
+               ? out_.constant(value.constantType, value.bits)
+               : value.ref;
+  }
+  ir::Ref refOf(const format::Operand &operand) { return refOf(valueOf(operand)); }
   void define(const Instruction &instruction, Value value) {
     if (instruction.result != format::kNone)
       variable(instruction.result) = value;
@@ -100,8 +114,8 @@ private:
 
   std::vector<Frame> frames_;
   std::vector<Value> variables_;
-  std::vector<const Function *> functions_;     // Kept only for the log.
-  std::unordered_map<int64_t, ir::Ref> stable_; // By address: what yk_stable has read.
+  std::vector<const Function *> functions_;    // Kept only for the log.
+  std::unordered_map<uint64_t, Value> stable_; // By address: what yk_stable has read.
   uint32_t stackUsed_ = 0;
   int guestDepth_ = 0; // Not counting `frames_`.
   ir::Ref entryCheck_ = ir::Ref::None;

@@ -42,7 +42,7 @@ void Builder::call(const Instruction &instruction, Operands operands) {
     return;
   }
 
-  Ref target = valueOf(operands[0]).ref;
+  Ref target = refOf(operands[0]);
   const Function *callee = caller.calleeOf(instruction, recorded);
   // Knowing the target pays if it is inlined, or if its effects can be read from its IR.
   const bool isMegamorphic = &instruction == retried_ && recording_.generalises;
@@ -57,9 +57,8 @@ void Builder::call(const Instruction &instruction, Operands operands) {
     return inlineCall(instruction, *callee, arguments);
   const uint64_t result = step == CallStep::Idempotent ? take() : 0;
   if (step == CallStep::Idempotent && !generic_ &&
-      std::ranges::all_of(arguments,
-                          [&](const Operand &one) { return isConstant(valueOf(one).ref); }))
-    define(instruction, {out_.constant(instruction.type, result)});
+      std::ranges::all_of(arguments, [&](const Operand &one) { return isConstant(refOf(one)); }))
+    define(instruction, known(instruction.type, result));
   else
     opaqueCall(instruction, callee, target, arguments);
   if (step != CallStep::Last)
@@ -70,8 +69,8 @@ void Builder::call(const Instruction &instruction, Operands operands) {
 
 Builder::Value Builder::locate(const Instruction &instruction, Operands arguments) {
   const auto distance = static_cast<int64_t>(take());
-  Value pointer = valueOf(arguments[0]);
-  const Ref base = out_.resolve(valueOf(arguments[1]).ref);
+  Value pointer{refOf(arguments[0]), valueOf(arguments[0]).provenance};
+  const Ref base = out_.resolve(refOf(arguments[1]));
   const auto size = static_cast<int64_t>(top().function->constant(arguments[2]));
   const opt::Sum sum = opt::sumOf(out_.trace(), base);
   if (sum.base == Ref::None || (&instruction == retried_ && recording_.generalises))
@@ -137,7 +136,7 @@ void Builder::opaqueCall(const Instruction &instruction, const Function *callee,
     call.variadic = false;
   }
   for (const Operand &argument : arguments) {
-    const Ref value = valueOf(argument).ref;
+    const Ref value = refOf(argument);
     call.args.push_back(
         bitsOf(argument.type) >= 32
             ? value
@@ -158,8 +157,8 @@ void Builder::checkValid(const Instruction &call) {
 void Builder::returnFromFrame(Value result) {
   if (frames_.size() == 1) {
     std::vector<Ref> outputs;
-    if (result.ref != Ref::None)
-      outputs.push_back(out_.reinterpret(Type::I64, result.ref));
+    if (const Ref value = refOf(result); value != Ref::None)
+      outputs.push_back(out_.reinterpret(Type::I64, value));
     return end(Op::Jump, word(&returnCell()), std::move(outputs));
   }
   popFrame();
@@ -185,7 +184,7 @@ void Builder::resumeInheritedFrame(bool afterCall) {
   retried_ = nullptr;
   const Ref slots = allocate(function.ir().slotCount * sizeof(uint64_t));
   const auto store = [&](uint16_t slot) {
-    if (const Ref value = variable(slot).ref; value != Ref::None)
+    if (const Ref value = refOf(variable(slot)); value != Ref::None)
       out_.emit({.op = Op::Store,
                  .a = out_.offset(slots, int64_t{slot} * 8),
                  .b = out_.reinterpret(Type::I64, value)});

@@ -68,7 +68,8 @@ void Builder::saveFrame(const Frame &frame, uint32_t block, std::span<const Live
   Snapshots &snapshots = result_.snapshots;
   const size_t before = exit.values.size();
   const auto save = [&](LiveSlot slot) {
-    const Value &value = variables_[frame.firstVariable + slot.slot];
+    Value &value = variables_[frame.firstVariable + slot.slot];
+    value.ref = refOf(value);
     exit.values.push_back(value.ref != Ref::None ? value.ref : out_.constant(slot.type, 0));
     snapshots.slots.push_back({slot.slot, slot.type, value.provenance});
   };
