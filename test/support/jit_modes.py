@@ -12,10 +12,12 @@ LOW_THRESHOLDS = {"YK_HOT_THRESHOLD": "2", "YK_SIDETRACE_THRESHOLD": "1"}
 SERIAL = {"YKD_SERIALISE_COMPILATION": "1"}
 MODES = {
     "default": {},
+    "serial": SERIAL,
     "eager-background": LOW_THRESHOLDS,
     "eager": LOW_THRESHOLDS | SERIAL,
     "unoptimised": LOW_THRESHOLDS | SERIAL | {"YKD_OPT": "0"},
-    "stress": LOW_THRESHOLDS | SERIAL | {"YKD_STRESS_GUARDS": "1"},
+    # With a lower threshold each exit would become a side trace before it was ever taken.
+    "stress": LOW_THRESHOLDS | SERIAL | {"YKD_STRESS_GUARDS": "1", "YK_SIDETRACE_THRESHOLD": "20"},
 }
 
 # A short program can end before a background compiler has made its first trace. It is then run
