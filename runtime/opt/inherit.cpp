@@ -22,7 +22,7 @@ public:
       aliases.observe(static_cast<Ref>(i));
       if (inst.op == Op::Loop)
         passBody(parent, i);
-      else if (wantFacts && !inst.sunk)
+      else if (wantFacts && !inst.sunk && !restsOnPendingStore(parent, inst, parent[exit]))
         pass(parent, static_cast<Ref>(i));
     }
   }
@@ -32,6 +32,14 @@ public:
   std::vector<Ref> constantOf; // What a guard has shown a value to be.
 
 private:
+  // An Assume speaks of memory as if no store had been put off.
+  [[nodiscard]] bool restsOnPendingStore(const Trace &parent, const Inst &inst,
+                                         const Exit &exit) const {
+    return inst.op == Op::Assume && std::ranges::any_of(exit.stores, [&](Ref store) {
+             return aliases.mayOverlap(placeOf(parent, inst), placeOf(parent, parent[store]));
+           });
+  }
+
   // Any number of iterations may have run.
   void passBody(const Trace &parent, uint32_t loop) {
     for (uint32_t i = loop; i < parent.insts.size(); ++i) {
