@@ -1,4 +1,4 @@
-// Entering and leaving traces. registers.h has the conventions; unwind.cpp describes this frame too:
+// Entering and leaving traces. See registers.h for the conventions, and unwind.cpp for this frame:
 //
 //   rbp + 8   return address          rbp - 16 .. 40   r12 .. r15
 //   rbp       the caller's rbp        rbp - 48         the `values` passed to enter()

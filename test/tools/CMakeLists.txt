@@ -6,7 +6,7 @@ add_executable(yk-trace yk_trace.cpp)
 target_link_libraries(yk-trace PRIVATE yk-harness ${CMAKE_DL_LIBS})
 
 # The same code again under the sanitisers, unoptimised so that it builds quickly.
-set(YK_SANITIZE "address,undefined" CACHE STRING "Sanitisers for the twins of the unit and fuzz tests")
+set(YK_SANITIZE "address,undefined" CACHE STRING "Sanitisers for the unit and fuzz tests")
 find_package(zydis 4.0 REQUIRED)
 add_library(yk-harness-sanitised STATIC)
 foreach(library yk-ir yk-opt yk-x64 yk-harness)

@@ -125,9 +125,9 @@ TEST(Unwinding, AThreadsExitTakesTheExitAndCarriesOn) {
                            calling(exitThread)));
   Words seen;
   bool returned = false;
-  auto token = std::make_shared<int>();
+  bool cleanedUp = false;
   std::thread([&] {
-    const auto held = token;
+    const std::shared_ptr<bool> cleanUp(&cleanedUp, [](bool *flag) { *flag = true; });
     trace.run(Words{3}, [&](const ir::Outcome &outcome, uint64_t, void *exception) {
       seen = outcome.values;
       _Unwind_Resume_or_Rethrow(static_cast<_Unwind_Exception *>(exception));
@@ -136,7 +136,7 @@ TEST(Unwinding, AThreadsExitTakesTheExitAndCarriesOn) {
   }).join();
   EXPECT_EQ(seen, counting(3, 8));
   EXPECT_FALSE(returned);
-  EXPECT_EQ(token.use_count(), 1);
+  EXPECT_TRUE(cleanedUp);
 }
 
 uint64_t countFrames() {
@@ -189,6 +189,22 @@ TEST(Frame, SlotsAreReused) {
   }
   const Compiled trace(traceFrom(text + "exit 0()", calling(countFrames)));
   EXPECT_EQ(trace.code().frameSize(), kEntryFrameSize + 16);
+}
+
+TEST(Frame, ABackEdgeRotatesMoreValuesThanThereAreRegisters) {
+  constexpr int kCount = 40;
+  std::string loop = "loop\n%left: i64 = phi 3, %fewer\n";
+  std::string list;
+  for (int i = 0; i < kCount; ++i) {
+    loop += "%p" + std::to_string(i) + ": i64 = phi %v" + std::to_string(i) + ", %p" +
+            std::to_string((i + 1) % kCount) + "\n";
+    list += (i == 0 ? "%p" : ", %p") + std::to_string(i);
+  }
+  loop += "%done: i1 = cmp eq %left, 0\nguard %done, 0 exit 0(" + list + ")\n";
+  Compiled trace(traceFrom(withLiveValues(kCount, loop + "%fewer: i64 = sub %left, 1\nrepeat")));
+  Words expected = counting(10, kCount);
+  std::ranges::rotate(expected, expected.begin() + 3);
+  EXPECT_EQ(trace.run(Words{10}).values, expected);
 }
 
 TEST(CodeMemory, IsReclaimedAndReused) {
