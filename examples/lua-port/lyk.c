@@ -25,6 +25,18 @@ __attribute__((constructor)) static void startjit (void) {
 
 
 /*
+** A block from mimalloc still holds the address of the next one of its size,
+** which has usually left the cache. Fetching any other value does no harm.
+*/
+void *luaJ_newblock (size_t size) {
+  void **block = yk_region_pointer(R_UNUSED, (void **)malloc(size));
+  if (block != NULL && size >= sizeof(void *))
+    __builtin_prefetch(*(void *volatile *)block, 1);
+  return block;
+}
+
+
+/*
 ** Every instruction gets a location, and so does the place before the
 ** first, so no jump in the code has to be read or trusted. The memory is
 ** not the collector's, which keeps its pace as it was.

@@ -23,6 +23,7 @@
 #define R_CODE		13  /* what a prototype points to */
 #define R_HEADER	14  /* a collectable object's link and type */
 #define R_MARKED	15  /* its colour */
+#define R_UNUSED	16  /* a block that holds nothing yet */
 
 #define l_unroll	__attribute__((yk_unroll))
 #define l_outline	__attribute__((yk_outline))
@@ -38,6 +39,7 @@ struct Proto;
 
 extern YkMT *luaJ_mt;
 
+l_outline __attribute__((malloc)) void *luaJ_newblock (size_t size);
 void luaJ_initproto (struct lua_State *L, struct Proto *p);
 void luaJ_freeproto (struct Proto *p);
 

@@ -32,9 +32,10 @@ l_unroll const TValue *luaH_getfield (Table *t, TString *key) {
         continue;
       n = gnode(t, lmod(yk_stable(key->hash), twoto(lsize)));
       while (keyval(n).gc != obj2gco(key)) {
-        if (gnext(n) == 0)
+        int next = yk_promote(gnext(n));
+        if (next == 0)
           return &absentkey;
-        n += gnext(n);
+        n += next;
       }
     }
   }

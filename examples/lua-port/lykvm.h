@@ -45,9 +45,19 @@ l_sinline int isnextloop (lua_State *L, StkId ra) {
 }
 
 
-/* A value comes out of a table. One guard on its tag replaces several. */
-#define fetched(L,ra,slot) \
-  { (void)yk_promote(rawtt(slot)); setobj2s(L, ra, slot); }
+/* A value that is about to be read. One guard on its tag replaces several. */
+l_sinline const TValue *typed (const TValue *o) {
+  (void)yk_promote(rawtt(o));
+  return o;
+}
+
+#define readshortstr(t,k)	typed(luaH_getshortstr(t, k))
+#define readstr(t,k)		typed(luaH_getstr(t, k))
+#define readany(t,k)		typed(luaH_get(t, k))
+#define readint(t,k) \
+  typed(l_castS2U(k) - 1u < (t)->alimit ? arrayslot(t, k - 1) : luaH_getint(t, k))
+#define fastreadi(L,t,k,slot)	luaV_fastget(L, t, k, slot, readint)
+
 
 /* Makes the running code a constant. 'pc' implies 'p', while 'p' lives. */
 #define specialise() \
