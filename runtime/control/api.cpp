@@ -107,6 +107,7 @@ YkMT *yk_mt_new(char **error) {
   YkMT &mt = all.jits.emplace_back();
   mt.hotThreshold = options.hotThreshold.value_or(policy::kHotThreshold);
   mt.sideThreshold = options.sideThreshold.value_or(policy::kSideThreshold);
+  mt.isSelfTuning = !options.hotThreshold && !options.sideThreshold;
   mt.active = options.enabled;
   ++all.running;
   return &mt;
@@ -128,10 +129,12 @@ void yk_mt_shutdown(YkMT *mt) {
 
 void yk_mt_hot_threshold_set(YkMT *mt, YkHotThreshold visits) {
   mt->hotThreshold = runtime().options.hotThreshold.value_or(visits);
+  mt->isSelfTuning = false;
 }
 
 void yk_mt_sidetrace_threshold_set(YkMT *mt, YkHotThreshold failures) {
   mt->sideThreshold = runtime().options.sideThreshold.value_or(failures);
+  mt->isSelfTuning = false;
 }
 
 void yk_location_drop(YkLocation location) {

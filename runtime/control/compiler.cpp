@@ -3,6 +3,7 @@
 #include "control/compile_trace.h"
 #include "control/runtime.h"
 
+#include <algorithm>
 #include <condition_variable>
 #include <csignal>
 #include <deque>
@@ -19,6 +20,7 @@ struct Queue {
   std::deque<Recording> waiting;
   std::vector<pthread_t> threads;
   uint32_t compiling = 0;
+  std::atomic<uint32_t> backlog = 0; // `compiling` and `waiting`, to be read without the lock.
   uint32_t pauses = 0;
   bool stopping = false;
 };
@@ -36,6 +38,7 @@ void compileCounted(Queue &queue, std::unique_lock<std::mutex> &lock, Recording 
   recording = {};
   lock.lock();
   --queue.compiling;
+  --queue.backlog;
   queue.changed.notify_all();
 }
 
@@ -88,6 +91,7 @@ void compile(Recording recording) {
   if (!options.serialise && !queue.stopping && queue.threads.size() < options.jobs &&
       queue.threads.size() <= queue.compiling + queue.waiting.size())
     startThread(queue);
+  ++queue.backlog;
   if (queue.threads.empty()) {
     queue.changed.wait(lock, [&] { return queue.pauses == 0; });
     compileCounted(queue, lock, std::move(recording));
@@ -96,6 +100,22 @@ void compile(Recording recording) {
   queue.waiting.push_back(std::move(recording));
   lock.unlock();
   queue.changed.notify_all();
+}
+
+uint32_t compilerBacklog() { return currentQueue()->backlog.load(std::memory_order_relaxed); }
+
+void compileNow(const Heat &heat) {
+  const InsideRuntime inside;
+  const KeepErrno keep;
+  Queue &queue = *currentQueue();
+  std::unique_lock lock(queue.mutex);
+  const auto found = std::ranges::find(queue.waiting, &heat,
+                                       [](const Recording &queued) { return &queued.heat(); });
+  if (found == queue.waiting.end() || queue.pauses != 0)
+    return;
+  Recording recording = std::move(*found);
+  queue.waiting.erase(found);
+  compileCounted(queue, lock, std::move(recording));
 }
 
 void pauseCompiler() {
@@ -125,6 +145,7 @@ void stopCompiler() {
   std::unique_lock lock(queue.mutex);
   queue.stopping = true;
   const std::vector<pthread_t> threads = std::exchange(queue.threads, {});
+  queue.backlog -= static_cast<uint32_t>(queue.waiting.size());
   abandon(std::exchange(queue.waiting, {}));
   lock.unlock();
   queue.changed.notify_all();

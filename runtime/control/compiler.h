@@ -6,6 +6,10 @@
 namespace yk {
 
 void compile(Recording recording);
+// Recordings that are queued or being compiled.
+uint32_t compilerBacklog();
+// If the recording that `heat` waits for is still queued, compiles it on this thread.
+void compileNow(const Heat &heat);
 
 // No trace is being compiled between these two. Call them without the lock.
 void pauseCompiler();

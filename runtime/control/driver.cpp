@@ -1,6 +1,7 @@
 // Nothing here has a destructor across a twin or a trace: a longjmp may skip any of these frames.
 #include "control/driver.h"
 
+#include "control/compiler.h"
 #include "control/locations.h"
 #include "control/runtime.h"
 #include "control/threads.h"
@@ -8,6 +9,7 @@
 
 #include <algorithm>
 #include <alloca.h>
+#include <utility>
 
 namespace yk {
 
@@ -39,6 +41,11 @@ bool isDue(Heat &heat, YkLocation *location) {
                          (anchor.next != nullptr && anchor.next.load()->site.function != nullptr));
   if (!isDue(anchor.heat, isShared ? nullptr : visit.location) || !visit.mt->active)
     return nullptr;
+  // What is being compiled may well inline this.
+  if (visit.mt->isSelfTuning && visit.site.isWaypoint() && compilerBacklog() >= policy::kBacklog) {
+    anchor.heat.countdown = policy::kWaypointThreshold / 4;
+    return nullptr;
+  }
   Recorder &recorder = thisThread().recorder;
   const RuntimeLock lock;
   if (anchor.heat.state != Heat::State::Counting)
@@ -51,6 +58,8 @@ bool isDue(Heat &heat, YkLocation *location) {
   ExitState &state = trace.exits[indexOf(exit)];
   const uint32_t taken = state.taken.load(kRelaxed) + 1;
   state.taken.store(taken, kRelaxed);
+  if (state.heat.state.load(kRelaxed) == Heat::State::Compiling && taken % policy::kImpatience == 0)
+    compileNow(state.heat);
   const bool isHopeless = state.heat.state.load(kRelaxed) == Heat::State::GivenUp;
   if (!isHopeless && (trace.snapshotOf(exit).kind == ExitKind::Final || taken < mt.sideThreshold ||
                       !isDue(state.heat, nullptr) || !mt.active))
@@ -118,8 +127,12 @@ Anchor *anchorAt(Visit &visit) {
 [[gnu::noinline]] void visitFrom(Visit &visit, Anchor *anchor) {
   ThreadState &thread = thisThread();
   const auto frame = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  if (!hasRoomToVisit(thread, frame))
+    return;
+  const uintptr_t enclosing = std::exchange(thread.innermostVisit, frame);
   beginVisit(thread, frame);
   drive(visit, anchor);
+  thread.innermostVisit = enclosing;
   endVisit(thread, frame);
 }
 

@@ -26,9 +26,7 @@ uint64_t milliseconds() {
 }
 
 uint32_t thresholdOf(Site site, const YkMT &mt) {
-  const uint64_t visits =
-      uint64_t{mt.hotThreshold} * (site.isWaypoint() ? policy::kWaypointPatience : 1);
-  return static_cast<uint32_t>(std::min<uint64_t>(visits, UINT32_MAX));
+  return mt.isSelfTuning && site.isWaypoint() ? policy::kWaypointThreshold : mt.hotThreshold.load();
 }
 
 Anchor &addAnchor(YkLocation &location, Site site) {
@@ -66,7 +64,7 @@ Anchor *warmUp(YkLocation &location, Site site, YkMT &mt) {
   const uint64_t now = milliseconds();
   // Time must not matter to a run that is meant to be repeatable.
   const bool decayed = wasCounting && now - (word >> kTimeShift) > policy::kDecayMilliseconds &&
-                       !runtime().options.serialise && !runtime().options.hotThreshold;
+                       !runtime().options.serialise && mt.isSelfTuning;
   if ((!wasCounting || decayed) && firstAnchor(word) == nullptr && threshold > 0 &&
       threshold <= kMaxCount) {
     __atomic_compare_exchange_n(&location.state, &word, now << kTimeShift | kColdBit | threshold,

@@ -11,8 +11,8 @@ namespace policy {
 
 inline constexpr uint32_t kHotThreshold = 60;
 inline constexpr uint32_t kSideThreshold = 20;
-// A waypoint waits this many times longer, so that the loop round it is usually traced first.
-inline constexpr uint32_t kWaypointPatience = 4;
+// A waypoint waits longer, so that the loop round it is usually traced first.
+inline constexpr uint32_t kWaypointThreshold = 1000;
 // A count that takes longer than this to run down starts again.
 inline constexpr uint32_t kDecayMilliseconds = 2000;
 // Each failure doubles the wait. After this many, the location or exit is left alone.
@@ -21,8 +21,17 @@ inline constexpr uint32_t kMaxFailures = 10;
 inline constexpr uint32_t kLoopRetries = 2;
 
 // Lengths are in log entries: about one for each branch, call and hint.
-inline constexpr uint32_t kLongTrace = 8000; // It ends at the next control point.
-inline constexpr uint32_t kMaxTrace = 3 * kLongTrace;
+// A long trace ends at the next control point. A loop may be longer, since it has more to gain.
+inline constexpr uint32_t kLongTrace = 1500;
+inline constexpr uint32_t kLongLoop = 6000;
+inline constexpr uint32_t kMaxInlining = 16000; // After this, calls are no longer inlined.
+inline constexpr uint32_t kMaxTrace = 24000;
+// A side trace waits for one more failure of its guard for this many entries.
+inline constexpr uint32_t kEntriesPerFailure = 20;
+// While this many recordings wait for the compiler, no new root is recorded.
+inline constexpr uint32_t kBacklog = 1;
+// An exit that is taken this often while its trace waits in the queue is compiled on the spot.
+inline constexpr uint32_t kImpatience = 200;
 inline constexpr uint32_t kMaxInlineDepth = 64;
 // How often one waypoint may be inlined within itself.
 inline constexpr uint32_t kRecursionUnroll = 1;
@@ -36,6 +45,9 @@ inline constexpr uint32_t kBushySideTraces = 40;
 inline constexpr uint32_t kMaxSideTraces = 400;
 // Exits that can get no side trace, after which the root is not worth entering.
 inline constexpr uint32_t kMaxWastedExits = 20000;
+// Nested visits may use this much native stack freely; beyond it they keep this far apart.
+inline constexpr size_t kStackAllowance = 192 << 10;
+inline constexpr size_t kVisitSpacing = 16 << 10;
 inline constexpr size_t kMaxCodeBytes = size_t{32} << 20;
 
 } // namespace policy
@@ -44,6 +56,7 @@ inline constexpr size_t kMaxCodeBytes = size_t{32} << 20;
 #define YK_ABORT_REASONS(X)                                                                        \
   X(TooLong, "too-long", "no control point was reached within the limit on length")                \
   X(LeftLoop, "left-loop", "the path left the loop; it is tried again")                            \
+  X(NotHotEnough, "not-hot-enough", "it is too long for so few failures; it is tried again")       \
   X(Interrupted, "interrupted", "a longjmp, an exception or an inner recording cut it short")      \
   X(Exception, "exception", "an exception was caught")                                             \
   X(Invalidated, "invalidated", "something that it depends on was invalidated or dropped")         \

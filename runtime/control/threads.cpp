@@ -70,6 +70,7 @@ ThreadState &registerThread() {
     pthread_attr_destroy(&attributes);
     state->stackLow = reinterpret_cast<uintptr_t>(low);
     state->stackHigh = state->stackLow + size;
+    state->stackAllowance = std::min(size / 16, policy::kStackAllowance);
   }
   currentThread = state.get();
   const RuntimeLock lock;

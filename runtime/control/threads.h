@@ -9,6 +9,8 @@ struct ThreadState {
   uintptr_t stackLow = 0;
   uintptr_t stackHigh = 0;
   uintptr_t outermostVisit = 0;
+  uintptr_t innermostVisit = 0; // Stale if it lies below the current frame.
+  uintptr_t stackAllowance = 0;
   std::atomic<uint64_t> busySince = 0; // The epoch in which the outermost visit began, or zero.
   std::atomic<uint32_t> visitsOnOtherStacks = 0;
   Recorder recorder;
@@ -20,6 +22,14 @@ extern std::atomic<uint64_t> discardEpoch;
 ThreadState &registerThread();
 inline ThreadState &thisThread() {
   return currentThread != nullptr ? *currentThread : registerThread();
+}
+
+// A visit's frames are larger than the interpreter's own. In deep recursion, visits are spaced out
+// so that they cannot overflow a stack that the interpreter alone would fit in.
+inline bool hasRoomToVisit(const ThreadState &thread, uintptr_t frame) {
+  return thread.innermostVisit - frame >= policy::kVisitSpacing || frame >= thread.innermostVisit ||
+         thread.outermostVisit - frame < thread.stackAllowance || frame < thread.stackLow ||
+         frame > thread.outermostVisit;
 }
 
 // Marks the thread as possibly inside traces. A longjmp or an exception skips the matching

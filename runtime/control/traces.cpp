@@ -32,6 +32,12 @@ void Heat::beginAttempt(uint32_t threshold) {
   startAgain();
 }
 
+void Heat::postpone(uint32_t visits) {
+  countdown = visits;
+  --failures;
+  startAgain();
+}
+
 void Heat::startAgain() {
   state = failures >= policy::kMaxFailures ? State::GivenUp : State::Counting;
 }

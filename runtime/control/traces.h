@@ -12,6 +12,7 @@ struct YkMT {
   std::atomic<uint32_t> hotThreshold;
   std::atomic<uint32_t> sideThreshold;
   std::atomic<bool> active;
+  std::atomic<bool> isSelfTuning; // Nobody has set a threshold, so the policy may wait longer.
   bool shutDown = false;
 };
 
@@ -29,6 +30,8 @@ struct Heat {
 
   // Counts a recording as failed, which it has unless it is finished: nothing reports a longjmp.
   void beginAttempt(uint32_t threshold);
+  // Takes the last attempt back.
+  void postpone(uint32_t visits);
   // A finished recording has come to nothing, or a trace has been discarded.
   void startAgain();
 };

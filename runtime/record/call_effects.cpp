@@ -57,7 +57,7 @@ public:
     }
     // A wrapper that may collect or fail keeps its other effects, and need not return new memory.
     if ((call.flags & format::kReturnsNew) != 0 && !summary.mayInvalidate &&
-        summary.effects.writes != ir::kAllRegions && summary.effects.reads == 0 &&
+        summary.effects.writes != ir::kAllRegions && summary.effects.reads != ir::kAllRegions &&
         summary.readsParameters == 0) {
       summary.effects.allocates = true;
       summary.effects.required = true;

@@ -42,7 +42,7 @@ void Recorder::start(YkMT &mt, uint32_t threshold) {
   ++ticket_;
   recording_.mt = &mt;
   recording_.unloads = runtime().unloads;
-  recording_.log.reserve(policy::kLongTrace / 8);
+  recording_.log.reserve(policy::kLongTrace);
   recording_.heat().beginAttempt(threshold);
   passed_.clear();
   guestDepth_ = lowestGuestDepth_ = returnsOut_ = 0;
@@ -100,14 +100,20 @@ void Recorder::finish() {
 
 // Ends a trace that does not loop. If it was meant to, this was probably the loop's last iteration.
 void Recorder::finishAway() {
-  if (!recording_.parent && !recording_.root->site.isWaypoint()) {
+  if (isLoop()) {
     const RuntimeLock lock;
     Anchor &root = *recording_.root;
     if (root.loopRetries < policy::kLoopRetries) {
-      root.heat.countdown = root.loopRetries++;
-      --root.heat.failures;
-      root.heat.startAgain();
+      root.heat.postpone(root.loopRetries++);
       return abort(AbortReason::LeftLoop);
+    }
+  } else if (recording_.parent && recording_.mt->isSelfTuning) {
+    const uint64_t taken = recording_.parent->exits[indexOf(recording_.parentExit)].taken;
+    const uint64_t needed = recording_.log.size() / policy::kEntriesPerFailure;
+    if (taken + policy::kSideThreshold < needed) {
+      const RuntimeLock lock;
+      recording_.heat().postpone(static_cast<uint32_t>(needed - taken));
+      return abort(AbortReason::NotHotEnough);
     }
   }
   finish();
@@ -145,7 +151,7 @@ void Recorder::passBlock(Activation &frame, uint32_t block) {
   const bool unrolls = frame.function->has(format::kUnroll | format::kHasControlPoint);
   const size_t length = recording_.log.size();
   if (!frame.isOutermost() && (flags & format::kBackEdge) != 0 &&
-      (!unrolls || length > 2 * size_t{policy::kLongTrace}))
+      (!unrolls || length > policy::kMaxInlining))
     return outline(frame);
   if (length > policy::kMaxTrace)
     return abort(AbortReason::TooLong);
@@ -185,13 +191,13 @@ CallStep Recorder::chooseCall(const Activation &frame, const Instruction &call,
     // Shared memory has to outlast the trace, and only a fast frame's does.
     const bool canReplace = call.adapter == format::kNone && callee->ir().sharedSize == 0 &&
                             callee->ir().parameters.count <= format::kMaxLiveValues;
-    return canReplace && recording_.log.size() < 2 * size_t{policy::kLongTrace} ? CallStep::Inline
-                                                                                : otherwise;
+    return canReplace && recording_.log.size() < policy::kMaxInlining ? CallStep::Inline
+                                                                      : otherwise;
   }
   constexpr uint32_t kMaxLocals = 2048;
   const bool fits = frame.depth < policy::kMaxInlineDepth &&
                     callee->ir().localsSize + callee->ir().sharedSize <= kMaxLocals &&
-                    recording_.log.size() < 2 * size_t{policy::kLongTrace};
+                    recording_.log.size() < policy::kMaxInlining;
   return fits ? CallStep::Inline : otherwise;
 }
 

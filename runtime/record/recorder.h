@@ -44,7 +44,12 @@ private:
   void abort(AbortReason reason);
   void outline(Activation &frame);
   void returnTo(int guestDepth);
-  [[nodiscard]] bool isLong() const { return recording_.log.size() > policy::kLongTrace; }
+  [[nodiscard]] bool isLoop() const {
+    return !recording_.parent && !recording_.root->site.isWaypoint();
+  }
+  [[nodiscard]] bool isLong() const {
+    return recording_.log.size() > (isLoop() ? policy::kLongLoop : policy::kLongTrace);
+  }
   [[nodiscard]] CallStep chooseCall(const Activation &frame, const format::Instruction &call,
                                     const Function *callee);
   [[nodiscard]] bool endsAt(Site site, const YkLocation *location, const Anchor *anchor) const;
