@@ -21,7 +21,7 @@ void compact(CompiledTrace &trace) {
   std::vector<ir::Exit> used;
   for (ir::Inst &inst : ir.insts)
     if (inst.exit != ir::ExitId::None) {
-      used.push_back(std::move(ir[inst.exit]));
+      used.emplace_back(std::move(ir[inst.exit])).live.shrink_to_fit();
       inst.exit = static_cast<ir::ExitId>(used.size() - 1);
     }
   ir.exits = std::move(used);

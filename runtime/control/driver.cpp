@@ -43,7 +43,7 @@ bool isDue(Heat &heat, YkLocation *location) {
     return nullptr;
   // What is being compiled may well inline this.
   if (visit.mt->isSelfTuning && visit.site.isWaypoint() && compilerBacklog() >= policy::kBacklog) {
-    anchor.heat.countdown = policy::kWaypointThreshold / 4;
+    anchor.heat.countdown = thresholdOf(visit.site, *visit.mt) / 8;
     return nullptr;
   }
   Recorder &recorder = thisThread().recorder;

@@ -11,7 +11,8 @@ namespace yk {
 namespace {
 
 constexpr uint32_t kMaxCount = (1U << format::kCountBits) - 1;
-constexpr unsigned kTimeShift = format::kCountBits + 1;
+constexpr unsigned kVisitsShift = format::kCountBits + 1;
+constexpr unsigned kTimeShift = kVisitsShift + format::kCountBits;
 
 using CountField [[gnu::may_alias]] = uint16_t;
 
@@ -23,10 +24,6 @@ uint64_t milliseconds() {
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
   return static_cast<uint64_t>(now.tv_sec) * 1000 + static_cast<uint64_t>(now.tv_nsec) / 1'000'000;
-}
-
-uint32_t thresholdOf(Site site, const YkMT &mt) {
-  return mt.isSelfTuning && site.isWaypoint() ? policy::kWaypointThreshold : mt.hotThreshold.load();
 }
 
 Anchor &addAnchor(YkLocation &location, Site site) {
@@ -44,6 +41,15 @@ Anchor &addAnchor(YkLocation &location, Site site) {
 
 } // namespace
 
+uint32_t thresholdOf(Site site, const YkMT &mt) {
+  if (!mt.isSelfTuning)
+    return mt.hotThreshold;
+  const auto visits = static_cast<uint32_t>(std::min<uint64_t>(
+      policy::kHotThreshold + runtime().statistics.liveTraces() * policy::kVisitsPerLiveTrace,
+      policy::kMaxHotThreshold));
+  return site.isWaypoint() ? visits * policy::kWaypointPatience : visits;
+}
+
 bool countInline(YkLocation &location) {
   const uint16_t count = __atomic_load_n(countOf(location), __ATOMIC_RELAXED);
   if (count > 1)
@@ -60,20 +66,26 @@ uint32_t setCount(YkLocation &location, uint32_t visits) {
 Anchor *warmUp(YkLocation &location, Site site, YkMT &mt) {
   const uint32_t threshold = thresholdOf(site, mt);
   uintptr_t word = wordOf(location);
-  const bool wasCounting = (word & kColdBit) != 0;
-  const uint64_t now = milliseconds();
-  // Time must not matter to a run that is meant to be repeatable.
-  const bool decayed = wasCounting && now - (word >> kTimeShift) > policy::kDecayMilliseconds &&
-                       !runtime().options.serialise && mt.isSelfTuning;
-  if ((!wasCounting || decayed) && firstAnchor(word) == nullptr && threshold > 0 &&
-      threshold <= kMaxCount) {
-    __atomic_compare_exchange_n(&location.state, &word, now << kTimeShift | kColdBit | threshold,
-                                false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+  uint32_t visits = 0;
+  uint64_t began = milliseconds() << kTimeShift >> kTimeShift;
+  if ((word & kColdBit) != 0) {
+    // Time must not matter to a run that is meant to be repeatable.
+    const uint64_t elapsed = (began - (word >> kTimeShift)) << kTimeShift >> kTimeShift;
+    if (elapsed < policy::kDecayMilliseconds || runtime().options.serialise || !mt.isSelfTuning) {
+      visits = word >> kVisitsShift & kMaxCount;
+      began = word >> kTimeShift;
+    }
+  }
+  if (firstAnchor(word) == nullptr && visits < threshold && threshold <= kMaxCount) {
+    const uintptr_t counting =
+        began << kTimeShift | uintptr_t{threshold} << kVisitsShift | kColdBit;
+    __atomic_compare_exchange_n(&location.state, &word, counting | (threshold - visits), false,
+                                __ATOMIC_RELAXED, __ATOMIC_RELAXED);
     return nullptr;
   }
   const RuntimeLock lock;
   Anchor &anchor = makeAnchor(location, site, mt);
-  if (wasCounting && anchor.heat.failures == 0)
+  if (visits >= threshold && anchor.heat.failures == 0)
     anchor.heat.countdown = 0;
   return &anchor;
 }

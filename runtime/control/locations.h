@@ -1,7 +1,8 @@
 // The word of a YkLocation.
 //
 // Its low 16 bits are the count that the fast version runs down. The other 48 are zero in a new
-// location, an odd number that says when counting began in a cold one, and otherwise an Anchor.
+// location, an odd number in a cold one (when counting began, and to how many visits), and
+// otherwise an Anchor.
 #pragma once
 
 #include "control/traces.h"
@@ -26,6 +27,8 @@ inline Anchor *findAnchor(const YkLocation &location, Site site) {
     anchor = anchor->next;
   return anchor;
 }
+
+uint32_t thresholdOf(Site site, const YkMT &mt);
 
 // What the fast version does inline. True if the count had not run out, or the location is null.
 bool countInline(YkLocation &location);

@@ -36,6 +36,10 @@ struct Statistics {
   Counter compilingNanoseconds;
   std::array<Counter, kAbortReasonNames.size()> aborts;
   std::vector<uint32_t> compileMicroseconds; // Kept only if the statistics will be written.
+
+  [[nodiscard]] uint64_t liveTraces() const {
+    return tracesCompiled - std::min<uint64_t>(tracesDiscarded, tracesCompiled);
+  }
 };
 
 struct Runtime {

@@ -48,7 +48,8 @@ private:
     return !recording_.parent && !recording_.root->site.isWaypoint();
   }
   [[nodiscard]] bool isLong() const {
-    return recording_.log.size() > (isLoop() ? policy::kLongLoop : policy::kLongTrace);
+    return recording_.log.size() >
+           (isLoop() ? policy::kLongLoop : policy::kLongTrace * generosity_);
   }
   [[nodiscard]] CallStep chooseCall(const Activation &frame, const format::Instruction &call,
                                     const Function *callee);
@@ -58,6 +59,7 @@ private:
   uint64_t ticket_ = 0;
   bool active_ = false;
   std::vector<Passed> passed_; // The locations met in guest frames that have not returned.
+  uint32_t generosity_ = 1;
   int guestDepth_ = 0;
   int lowestGuestDepth_ = 0;
   int returnsOut_ = 0;
