@@ -36,9 +36,11 @@ typedef uint32_t YkHotThreshold;
 
 #define YK_INLINE_ static __inline__
 
-/* A location that counts its visits. Release it with yk_location_drop. */
+/* A location that counts its visits. Release it with yk_location_drop. YK_LOCATION_NEW is the same
+ * for a static initialiser. */
+#define YK_LOCATION_NEW {1}
 YK_INLINE_ YkLocation yk_location_new(void) {
-  YkLocation location = {1};
+  YkLocation location = YK_LOCATION_NEW;
   return location;
 }
 
