@@ -14,6 +14,7 @@
 #include "ldo.h"
 #include "lmem.h"
 #include "lobject.h"
+#include "lstate.h"
 
 
 /* One JIT serves every state in the process. */
@@ -33,6 +34,13 @@ void *luaJ_newblock (size_t size) {
   if (block != NULL && size >= sizeof(void *))
     __builtin_prefetch(*(void *volatile *)block, 1);
   return block;
+}
+
+
+/* Makes the top of the stack a known slot of the running frame. */
+void luaJ_fixtop (lua_State *L) {
+  StkId func = L->ci->func.p;
+  L->top.p = func + yk_promote(L->top.p - func);
 }
 
 

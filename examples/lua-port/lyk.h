@@ -40,7 +40,12 @@ struct Proto;
 extern YkMT *luaJ_mt;
 
 l_outline __attribute__((malloc)) void *luaJ_newblock (size_t size);
+void luaJ_fixtop (struct lua_State *L);
 void luaJ_initproto (struct lua_State *L, struct Proto *p);
 void luaJ_freeproto (struct Proto *p);
+
+/* A loop in a library function, traced with the Lua code that it calls. */
+#define luaJ_scan(L,location) \
+  (yk_mt_control_point(luaJ_mt, location), intrace() ? luaJ_fixtop(L) : (void)0)
 
 #endif
