@@ -39,7 +39,9 @@ inline constexpr uint32_t kEntriesPerFailure = 20;
 inline constexpr uint32_t kBacklog = 1;
 // An exit that is taken this often while its trace waits in the queue is compiled on the spot.
 inline constexpr uint32_t kImpatience = 200;
-inline constexpr uint32_t kMaxInlineDepth = 64;
+inline constexpr uint32_t kMaxInlineDepth = 96;
+// From this depth a waypoint's own trace is called, which is cheaper than a call cut off anywhere.
+inline constexpr uint32_t kDeepWaypoint = 56;
 // How often one waypoint may be inlined within itself.
 inline constexpr uint32_t kRecursionUnroll = 1;
 // How many frames a trace may return through, beyond the one that it began in.

@@ -46,6 +46,7 @@ void Recorder::start(YkMT &mt, uint32_t threshold) {
   recording_.heat().beginAttempt(threshold);
   generosity_ = runtime().statistics.liveTraces() < policy::kFewTraces ? policy::kGenerosity : 1;
   passed_.clear();
+  resumedDepth_ = 0;
   guestDepth_ = lowestGuestDepth_ = returnsOut_ = 0;
   justReturnedOut_ = endsSoon_ = generic_ = outlineNextCall_ = strayed_ = false;
   ++runtime().statistics.recordingsStarted;
@@ -85,8 +86,15 @@ void Recorder::attach(Activation &frame, bool resumed) {
   frame.recording = frame.intercept = true;
   if (!isRecording(frame))
     return;
-  if (resumed)
+  if (resumed) {
+    // Frames resume from the inside out. One that catches an exception never gets here.
+    if (resumedDepth_ > frame.depth + 1) {
+      frame.recording = frame.intercept = false;
+      return abort(AbortReason::Exception);
+    }
+    resumedDepth_ = frame.depth;
     logValue(static_cast<uint64_t>(CallStep::Inline));
+  }
   frame.logStart = recording_.log.size();
   frame.guestDepth = resumed && !frame.isOutermost() ? guestDepth_ - 1 : guestDepth_;
   if (!resumed && !frame.isOutermost())
@@ -248,7 +256,8 @@ bool Recorder::reachControlPoint(Activation &frame, Site site, YkLocation *locat
   const bool isLive = !isHandBack && !isNull(*location);
   const Anchor *anchor = isLive ? findAnchor(*location, site) : nullptr;
   const bool isOwn = anchor == recording_.root.get() && !recording_.parent;
-  const bool ends = isLive ? endsAt(site, location, anchor) || (isOwn && !site.isWaypoint())
+  const bool ends = isLive ? frame.depth >= policy::kDeepWaypoint ||
+                                 endsAt(site, location, anchor) || (isOwn && !site.isWaypoint())
                            : isHandBack || (frame.isOutermost() && (generic_ || isLong()));
   justReturnedOut_ = false;
   if (!ends) {

@@ -60,6 +60,7 @@ private:
   bool active_ = false;
   std::vector<Passed> passed_; // The locations met in guest frames that have not returned.
   uint32_t generosity_ = 1;
+  uint32_t resumedDepth_ = 0; // Of the last frame that a side trace took over from its parent.
   int guestDepth_ = 0;
   int lowestGuestDepth_ = 0;
   int returnsOut_ = 0;
