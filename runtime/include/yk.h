@@ -115,17 +115,29 @@ YK_INLINE_ void yk_invalidate(YkWatch *watch) {
     __yk_invalidate(watch);
 }
 
+#define YK_NOT_A_WORD_ "yk_promote and yk_guess take a pointer, or an integer of up to 64 bits"
 #ifdef __cplusplus
+extern "C++" {
+namespace yk_detail {
+template <class T> T decay(T value);
+template <class T> struct Word {
+  static_assert(sizeof(T) <= 8 && __builtin_classify_type(T()) <= 5, YK_NOT_A_WORD_);
+  typedef T Type;
+};
+template <class T> typename Word<T>::Type word(T value);
+} // namespace yk_detail
+}
 #define YK_TYPE_OF_(x) __typeof__(::yk_detail::decay(x))
+#define YK_AS_WORD_(hint, x) ((__typeof__(::yk_detail::word(x)))hint((uint64_t)(x)))
 #else
 #define YK_TYPE_OF_(x) __typeof__(((void)0, (x)))
-#endif
 #define YK_AS_WORD_(hint, x)                                                                       \
   (__extension__({                                                                                 \
     _Static_assert(sizeof(YK_TYPE_OF_(x)) <= 8 && __builtin_classify_type(x) <= 5,                 \
-                   "yk_promote and yk_guess take a pointer, or an integer of up to 64 bits");      \
+                   YK_NOT_A_WORD_);                                                                \
     (YK_TYPE_OF_(x)) hint((uint64_t)(x));                                                          \
   }))
+#endif
 #define YK_JOIN2_(a, b) a##b
 #define YK_JOIN_(a, b) YK_JOIN2_(a, b)
 
@@ -232,11 +244,6 @@ YK_INLINE_ YkLocation yk_location_set_debug_str(YkLocation *location, const char
 #endif
 
 #ifdef __cplusplus
-}
-extern "C++" {
-namespace yk_detail {
-template <class T> T decay(T value);
-}
 }
 #endif
 
