@@ -23,6 +23,12 @@ target_link_options(yk PRIVATE -static-libstdc++
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map"
   LINKER:--gc-sections LINKER:--as-needed LINKER:--no-undefined LINKER:-z,nodelete)
 
+add_library(yk-static STATIC $<TARGET_OBJECTS:yk-runtime> $<TARGET_OBJECTS:yk-opt>
+  $<TARGET_OBJECTS:yk-x64> $<TARGET_OBJECTS:yk-ir>)
+set_target_properties(yk-static PROPERTIES
+  OUTPUT_NAME yk ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+
+# The headers have a folder of their own, since -isystem /usr/include would break C++'s headers.
 foreach(header yk.h yk_compat.h)
-  configure_file(include/${header} ${PROJECT_BINARY_DIR}/include/${header} COPYONLY)
+  configure_file(include/${header} ${PROJECT_BINARY_DIR}/include/yoke/${header} COPYONLY)
 endforeach()

@@ -1,0 +1,1 @@
+add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.py ${PROJECT_BINARY_DIR})
