@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace yk::opt {
 
@@ -120,7 +121,7 @@ private:
     if (inst_.a == inst_.b)
       return inst_.op == Op::Xor ? out_.constant(inst_.type, 0) : inst_.a;
     if (!constant_)
-      return Ref::None;
+      return inst_.op == Op::And ? Ref::None : rotation();
     const uint64_t bits = *constant_;
     const Bounds known = out_.boundsOf(inst_.a);
     const bool changesNothing = inst_.op == Op::And  ? (~known.zeros & ~bits) == 0
@@ -144,6 +145,21 @@ private:
     return Ref::None;
   }
 
+  // x << n | x >> (width - n). A constant may have moved out of the left shift.
+  Ref rotation() {
+    const bool isLeftDown = left_.op == Op::LShr;
+    const Inst &down = isLeftDown ? left_ : right_;
+    const Ref up = isLeftDown ? inst_.b : inst_.a;
+    const unsigned width = bitsOf(inst_.type);
+    if (down.op != Op::LShr || !trace_.isConst(down.b) || width < 32)
+      return Ref::None;
+    const uint64_t count = width - static_cast<uint64_t>(trace_[down.b].imm);
+    if (count >= width || trace_.isConst(up) || trace_[sumOf(trace_, up).base].op != Op::Shl ||
+        out_.binary(Op::Shl, down.a, count) != up)
+      return Ref::None;
+    return out_.binary(Op::Rotl, down.a, count);
+  }
+
   Ref shift() {
     const unsigned width = bitsOf(inst_.type);
     if (!constant_ || *constant_ >= width)
@@ -158,6 +174,10 @@ private:
       return out_.binary(inst_.op, left_.a, inner() + count);
     if (inst_.op == Op::Shl && leftIs(Op::Add) && inst_.type == Type::I64)
       return out_.binary(Op::Add, out_.binary(Op::Shl, left_.a, inst_.b), inner() << count);
+    // Untagging an index and scaling it.
+    if (inst_.op == Op::Shl && leftIs(Op::AShr) && inner() < count &&
+        std::cmp_greater_equal(std::countr_one(out_.boundsOf(left_.a).zeros), inner()))
+      return out_.binary(Op::Shl, left_.a, count - inner());
     if (inner_ != count)
       return Ref::None;
     if (inst_.op == Op::Shl && (left_.op == Op::LShr || left_.op == Op::AShr))
