@@ -16,4 +16,8 @@ config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.yk_build_dir, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
 )
 compare = os.path.join(config.test_source_root, "e2e", "Inputs", "compare.py")
-config.substitutions.append(("%compare", f'python3 {shlex.quote(compare)} "%t" "%s"'))
+arguments = '"%t" "%s"'
+if sanitiser := lit_config.params.get("sanitiser"):
+    arguments = f'"%t.{sanitiser}" "%s" --sanitiser {sanitiser}'
+    config.environment["LD_LIBRARY_PATH"] = os.path.join(config.yk_build_dir, "lib", sanitiser)
+config.substitutions.append(("%compare", f"python3 {shlex.quote(compare)} {arguments}"))

@@ -35,7 +35,13 @@ def build(options, name, compiler):
         inputs = ["library.a"]
     elif options.library == "shared":
         inputs = ["./library.so"]
-    compile_to("test", *inputs, "-lm")
+    if options.sanitiser and name.startswith("jit"):
+        # The program brings the sanitiser's library, but only the runtime is instrumented.
+        compile_to("test.o", "-c")
+        subprocess.run([*compiler, f"-fsanitize={options.sanitiser}", "-fsanitize-link-c++-runtime",
+                        "test.o", *inputs, "-lm", "-lstdc++", "-o", "test"], cwd=folder, check=True)
+    else:
+        compile_to("test", *inputs, "-lm")
     return lambda settings: jit_modes.run(["./test"], settings, timeout=15, cwd=folder)
 
 
@@ -47,6 +53,8 @@ def main():
     parser.add_argument("--status", type=int, default=0, help="the program's exit status")
     parser.add_argument("--library", choices=["object", "archive", "shared", "module"],
                         help="compile the source again with -DLIBRARY; a module is not linked in")
+    parser.add_argument("--sanitiser", choices=["address", "thread"],
+                        help="the one that the runtime on LD_LIBRARY_PATH was built with")
     options, flags = parser.parse_known_args()
     options.flags = flags
 
