@@ -71,19 +71,25 @@ void startThread(Queue &queue) {
 }
 
 void abandon(std::deque<Recording> recordings) {
+  const RuntimeLock lock;
   for (const Recording &recording : recordings)
     recording.heat().startAgain();
+}
+
+// Two threads may have recorded the same thing. Only the first to finish has it compiled.
+bool claim(Heat &heat) {
+  const RuntimeLock lock;
+  if (heat.state == Heat::State::Compiling || heat.state == Heat::State::Compiled)
+    return false;
+  heat.state = Heat::State::Compiling;
+  return true;
 }
 
 } // namespace
 
 void compile(Recording recording) {
   const KeepErrno keep;
-  // Two threads may have recorded the same thing.
-  if (auto counting = Heat::State::Counting;
-      !recording.heat().state.compare_exchange_strong(counting, Heat::State::Compiling) &&
-      (counting != Heat::State::GivenUp ||
-       !recording.heat().state.compare_exchange_strong(counting, Heat::State::Compiling)))
+  if (!claim(recording.heat()))
     return;
   const Options &options = runtime().options;
   Queue &queue = *currentQueue();

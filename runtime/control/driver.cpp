@@ -78,7 +78,7 @@ bool isDue(Heat &heat, YkLocation *location) {
     }
     return nullptr;
   }
-  if (root.sideTraces >= policy::kMaxSideTraces)
+  if (root.sideTraces >= policy::kMaxSideTraces && state.heat.state == Heat::State::Counting)
     state.heat.state = Heat::State::GivenUp;
   if (state.heat.state != Heat::State::Counting)
     return nullptr;

@@ -35,7 +35,9 @@ void Heat::beginAttempt(uint32_t threshold) {
 void Heat::postpone(uint32_t visits) {
   countdown = visits;
   --failures;
-  startAgain();
+  // Another thread may have finished a recording of the same thing.
+  if (state == State::GivenUp)
+    startAgain();
 }
 
 void Heat::startAgain() {
