@@ -4,6 +4,7 @@
 #include "format/protocol.h"
 #include "ir/trace.h"
 
+#include <atomic>
 #include <span>
 #include <string>
 
@@ -69,7 +70,7 @@ struct Unit {
   const format::LiveSlot *stackmaps;
   const void *const *symbols;
   std::vector<Function> functions;
-  mutable bool reached = false; // A trace may depend on it.
+  mutable std::atomic<bool> reached = false; // A trace may depend on it.
 };
 
 inline std::span<const format::Instruction> Function::instructions(uint32_t block) const {
