@@ -19,7 +19,7 @@ struct Process {
   std::optional<std::string> badVariable;
   std::deque<YkMT> jits; // Traces name theirs, so none is freed.
   uint32_t running = 0;
-  bool exiting = false;
+  std::atomic<bool> exiting = false;
 };
 
 void prepareFork() {
@@ -122,6 +122,7 @@ void yk_mt_shutdown(YkMT *mt) {
     if (std::exchange(mt->shutDown, true) || --process().running > 0)
       return;
   }
+  const HoldSignals held;
   const InsideRuntime inside;
   stopCompiler();
   writeStatistics();
@@ -164,6 +165,7 @@ void __yk_unregister_module(format::Module *module) {
     return;
   if (theRuntime == nullptr || !program::isReached(*module))
     return program::remove(*module);
+  const HoldSignals held;
   const InsideRuntime inside;
   pauseCompiler();
   {

@@ -88,6 +88,7 @@ bool claim(Heat &heat) {
 } // namespace
 
 void compile(Recording recording) {
+  const HoldSignals held;
   const KeepErrno keep;
   if (!claim(recording.heat()))
     return;
@@ -111,6 +112,7 @@ void compile(Recording recording) {
 uint32_t compilerBacklog() { return currentQueue()->backlog.load(std::memory_order_relaxed); }
 
 void compileNow(const Heat &heat) {
+  const HoldSignals held;
   const InsideRuntime inside;
   const KeepErrno keep;
   Queue &queue = *currentQueue();

@@ -56,6 +56,14 @@ std::string statisticsAsJson(Statistics &counts) {
 
 } // namespace
 
+HoldSignals::HoldSignals() {
+  sigset_t held;
+  sigfillset(&held);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS})
+    sigdelset(&held, fault);
+  pthread_sigmask(SIG_BLOCK, &held, &before_);
+}
+
 void logEvent(const std::string &text) { write(runtime().options.log, "yk: " + text + "\n"); }
 
 void logAbort(AbortReason reason, const std::string &where) {

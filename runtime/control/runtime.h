@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <mutex>
 #include <unordered_set>
 
@@ -82,7 +83,21 @@ private:
   int saved_ = errno;
 };
 
+// A signal handler may call exit, fork or siglongjmp, so none runs while a lock is held. Faults are
+// still delivered.
+class HoldSignals {
+public:
+  HoldSignals();
+  HoldSignals(const HoldSignals &) = delete;
+  HoldSignals &operator=(const HoldSignals &) = delete;
+  ~HoldSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+private:
+  sigset_t before_{};
+};
+
 class RuntimeLock {
+  HoldSignals signals_;
   InsideRuntime inside_;
   KeepErrno errno_;
   std::scoped_lock<std::mutex> lock_{runtime().mutex};
