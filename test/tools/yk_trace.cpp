@@ -2,7 +2,7 @@
 #include "ir/parse.h"
 #include "ir/print.h"
 #include "ir/verify.h"
-#include "opt/optimise.h"
+#include "opt/passes.h"
 #include "tools/harness.h"
 
 #include <algorithm>
@@ -22,6 +22,7 @@ constexpr const char *kUsage = R"(usage: yk-trace [OPTION]... FILE
 Reads a trace (- is standard input), verifies it, and by default prints it.
 
   --opt=LIST       optimise first: all, none, NAME or -NAME, separated by commas
+  --side=EXIT      go on with a side trace of that exit, which only leaves again
   --print-passes   print the trace after each pass
   --print          print the trace
   --asm            print its machine code
@@ -38,6 +39,7 @@ std::array<uint64_t, 512> memory;
 struct Options {
   std::string file;
   std::optional<opt::Optimisations> optimisations;
+  std::optional<std::string> sideExit;
   bool printPasses = false;
   bool print = false;
   bool disassemble = false;
@@ -95,6 +97,8 @@ Options optionsIn(std::span<char *> arguments) {
     const std::string value = argument.substr(std::min(name.size() + 1, argument.size()));
     if (name == "--opt")
       options.optimisations = optimisationsIn(value);
+    else if (name == "--side")
+      options.sideExit = value;
     else if (argument == "--print-passes")
       options.printPasses = true;
     else if (argument == "--print")
@@ -180,6 +184,25 @@ void execute(const Options &options, const ir::Trace &trace) {
     report("run", trace, compiled.run(*options.runOn));
 }
 
+// A peeled loop has each exit twice. This takes the one in the loop.
+ir::Trace sideTraceOf(const ir::Trace &parent, const std::string &origin,
+                      opt::Optimisations enabled) {
+  const auto owner =
+      std::find_if(parent.insts.rbegin(), parent.insts.rend(), [&](const auto &inst) {
+        return inst.exit != ir::ExitId::None && std::to_string(parent[inst.exit].origin) == origin;
+      });
+  if (owner == parent.insts.rend())
+    throw std::runtime_error("the trace has no exit '" + origin + "'");
+  opt::Emitter emitter(enabled);
+  emitter.trace().frameSize = parent.frameSize;
+  ir::Exit exit{.values = opt::inherit(emitter, parent, owner->exit)};
+  emitter.emit({.op = ir::Op::Exit, .exit = emitter.addExit(std::move(exit))});
+  opt::removeDeadCode(emitter.trace());
+  ir::computeLiveValues(emitter.trace());
+  check(emitter.trace(), "the side trace");
+  return std::move(emitter.trace());
+}
+
 void process(const Options &options) {
   const std::string text = contentsOf(options.file);
   auto parsed = ir::parse(text, resolve);
@@ -199,6 +222,9 @@ void process(const Options &options) {
       check(now, "after " + std::string(pass));
     });
   }
+  if (options.sideExit)
+    trace = sideTraceOf(trace, *options.sideExit,
+                        options.optimisations.value_or(opt::Optimisations::none()));
   if (options.print)
     std::fputs(ir::print(trace).c_str(), stdout);
   execute(options, trace);
