@@ -48,7 +48,7 @@ bool isDue(Heat &heat, YkLocation *location) {
   }
   Recorder &recorder = thisThread().recorder;
   const RuntimeLock lock;
-  if (anchor.heat.state != Heat::State::Counting)
+  if (anchor.dropped || anchor.heat.state != Heat::State::Counting)
     return nullptr;
   recorder.startRoot(*visit.mt, anchor.self, visit.location);
   return &recorder;
