@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cstdlib>
+#include <fcntl.h>
 
 namespace yk {
 
@@ -37,6 +38,9 @@ bool parseDestination(Text &text, std::FILE *&file) {
   const std::string path(text.substr(0, colon));
   text.remove_prefix(colon + 1);
   std::FILE *opened = path == "-" ? stderr : std::fopen(path.c_str(), "we");
+  // Both logs may name one file.
+  if (opened != nullptr && opened != stderr)
+    fcntl(fileno(opened), F_SETFL, O_APPEND);
   file = opened != nullptr ? opened : file;
   return opened != nullptr;
 }

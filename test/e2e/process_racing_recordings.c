@@ -2,6 +2,11 @@
 // takes its attempt back; the third finishes too, and must not replace the trace that the first is
 // in.
 // RUN: %compare
+// RUN: yk-cc -O2 -I%S/Inputs %s -o %t.exe
+// RUN: env YKD_LOG=3 YKD_SERIALISE_COMPILATION=1 %t.exe 2>&1 | FileCheck %s
+// CHECK: compiled trace 0
+// CHECK: aborted (left-loop)
+// CHECK-NOT: compiled trace {{[0-9]+ at [^(]*$}}
 #include "test.h"
 
 #include <semaphore.h>

@@ -20,7 +20,8 @@ function(add_sanitised_runtime name)
 
   add_library(yk-${name} SHARED)
   target_link_libraries(yk-${name} PRIVATE ${objects})
-  target_link_options(yk-${name} PRIVATE "LINKER:--version-script=${folder}/exports.map")
+  target_link_options(yk-${name} PRIVATE
+    "LINKER:--version-script=${folder}/exports.map" LINKER:-Bsymbolic)
   set_target_properties(yk-${name} PROPERTIES
     OUTPUT_NAME yk LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/${name})
 
@@ -32,7 +33,7 @@ endfunction()
 add_sanitised_runtime(address CHECKS address,undefined
   LIBRARIES yk-harness-sanitised
   TESTS cpp_exceptions.cpp exit_nested_side_traces.c hint_watch.c link_dlopen.c process_fork.c
-        process_racing_recordings.c record_locations.c record_longjmp.c)
+        record_locations.c record_longjmp.c)
 
 # The optimiser and the rest of the back end share nothing between threads, so they stay as they are.
 add_sanitised_runtime(thread CHECKS thread
