@@ -3,15 +3,26 @@ include_guard()
 cmake_host_system_information(RESULT YK_PORT_JOBS QUERY NUMBER_OF_LOGICAL_CORES)
 
 # yk_port_source(<name> PACKAGE <Debian source package> SUITE <suite> FILE <tarball>
-#                SHA256 <checksum> [URL <upstream copy>])
+#                SHA256 <checksum> [URL <upstream copy>] [OPTIONAL])
 #
 # Downloads the tarball when a port first needs it. YK_<NAME>_TARBALL, in CMake's cache or in the
-# environment of the first build, names a copy to use instead.
+# environment of the first build, names a copy to use instead. An OPTIONAL one is fetched while
+# configuring; if that fails, there is a warning and no target <name>-source.
 function(yk_port_source name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "PACKAGE;SUITE;FILE;SHA256;URL" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIONAL" "PACKAGE;SUITE;FILE;SHA256;URL" "")
   string(TOUPPER YK_${name}_TARBALL local_copy)
   set(${local_copy} "$ENV{${local_copy}}" CACHE FILEPATH "A copy of ${arg_FILE}")
   set(tarball ${CMAKE_CURRENT_BINARY_DIR}/${name}.tarball)
+  if(arg_OPTIONAL AND NOT EXISTS ${tarball})
+    execute_process(
+      COMMAND ${PROJECT_SOURCE_DIR}/scripts/fetch-source ${arg_PACKAGE} ${arg_SUITE} ${arg_FILE}
+              ${arg_SHA256} "${arg_URL}" "${${local_copy}}"
+      OUTPUT_QUIET ERROR_VARIABLE why RESULT_VARIABLE failed)
+    if(failed)
+      message(WARNING "Going on without the ports of ${arg_FILE}:\n${why}")
+      return()
+    endif()
+  endif()
   add_custom_command(
     OUTPUT ${tarball}
     COMMAND sh -c [[output=$1; shift; found=$("$@") && cp "$found" "$output"]] sh ${tarball}
@@ -22,14 +33,15 @@ function(yk_port_source name)
   add_custom_target(${name}-source DEPENDS ${tarball})
 endfunction()
 
-# yk_port(<program> SOURCE <name> [JIT] [PATCH <file>] [FILES <file>... DESTINATION <folder>]
-#         MAKE <argument>... RESULT <file>)
+# yk_port(<program> SOURCE <name> [JIT] [EXCLUDE_FROM_ALL] [PATCH <file>]
+#         [FILES <file>... DESTINATION <folder>] MAKE <argument>... RESULT <file>)
 #
 # Unpacks the source afresh, applies PATCH with -p1, copies FILES in, runs make and copies RESULT to
 # bin/<program>. DESTINATION and RESULT are relative to the unpacked tree. With JIT, yk-cc is on
 # PATH, and a change to the compiler or to yk.h builds the port again.
 function(yk_port program)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "JIT" "SOURCE;PATCH;DESTINATION;RESULT" "FILES;MAKE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "JIT;EXCLUDE_FROM_ALL" "SOURCE;PATCH;DESTINATION;RESULT"
+    "FILES;MAKE")
   set(tarball ${CMAKE_CURRENT_BINARY_DIR}/${arg_SOURCE}.tarball)
   set(tree ${CMAKE_CURRENT_BINARY_DIR}/${program}-tree)
   set(bin ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
@@ -61,6 +73,7 @@ function(yk_port program)
     COMMENT "Building ${program}"
     VERBATIM)
   add_custom_target(${program} ALL DEPENDS ${bin}/${program})
+  set_target_properties(${program} PROPERTIES EXCLUDE_FROM_ALL ${arg_EXCLUDE_FROM_ALL})
   add_dependencies(${program} ${arg_SOURCE}-source)
   if(arg_JIT)
     add_dependencies(${program} yk yk-pass)

@@ -7,6 +7,15 @@ yk_port_source(lua
 
 yk_port(stock-lua SOURCE lua MAKE -C src linux-readline ALL=lua RESULT src/lua)
 
+# This suite still moves, and will one day drop the tarball.
+yk_port_source(lua55 OPTIONAL
+  PACKAGE lua5.5 SUITE forky FILE lua5.5_5.5.1.orig.tar.gz
+  SHA256 1c4b4068d67061f2a2231ad2b5422e77acea1487ea9890f6320af614f4373dce
+  URL https://www.lua.org/ftp/lua-5.5.1.tar.gz)
+if(TARGET lua55-source)
+  yk_port(stock-lua55 SOURCE lua55 EXCLUDE_FROM_ALL MAKE -C src linux ALL=lua RESULT src/lua)
+endif()
+
 if(TARGET yk AND TARGET yk-pass)
   file(GLOB patch CONFIGURE_DEPENDS lua-5.4.patch)
   file(GLOB headers CONFIGURE_DEPENDS *.h)
@@ -19,4 +28,10 @@ if(TARGET yk AND TARGET yk-pass)
     MAKE -C src linux-readline ALL=lua "CC=yk-cc -std=gnu99" "MYOBJS=${objects}"
          MYLIBS=-lmimalloc
     RESULT src/lua)
+  if(TARGET lua55-source)
+    yk_port(yk-lua55 SOURCE lua55 JIT PATCH ${CMAKE_CURRENT_SOURCE_DIR}/lua-5.5.patch
+      FILES ${sources} ${headers} DESTINATION src
+      MAKE -C src linux ALL=lua "CC=yk-cc -std=gnu99" "MYOBJS=${objects}" MYLIBS=-lmimalloc
+      RESULT src/lua)
+  endif()
 endif()

@@ -7,6 +7,8 @@
 
 #include <yk.h>
 
+#include "lua.h"
+
 /* Kinds of memory that never overlap. */
 #define R_STACK		1
 #define R_CALLINFO	2
@@ -24,6 +26,19 @@
 #define R_HEADER	14  /* a collectable object's link and type */
 #define R_MARKED	15  /* its colour */
 #define R_UNUSED	16  /* a block that holds nothing yet */
+#define R_TAGS		17  /* Lua 5.5 keeps an array's tags apart from its values */
+#define R_LENGTH	18  /* and its last length between them */
+
+/* A generic 'for': its key, its closing value and where results go. */
+#if LUA_VERSION_NUM == 504
+#define FOR_KEY		2
+#define FOR_CLOSING	3
+#define FOR_RESULTS	4
+#else
+#define FOR_KEY		3
+#define FOR_CLOSING	2
+#define FOR_RESULTS	3
+#endif
 
 #define l_unroll	__attribute__((yk_unroll))
 #define l_outline	__attribute__((yk_outline))

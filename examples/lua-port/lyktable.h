@@ -43,6 +43,14 @@ l_unroll const TValue *luaH_getfield (Table *t, TString *key) {
 }
 
 
+#if LUA_VERSION_NUM > 504
+#include "lyktable55.h"
+#else
+
+#define arraysize(t)		luaH_realasize(t)
+#define arrayisempty(t,i)	isempty(arrayslot(t, i))
+#define pusharray(L,to,t,i)	setobj2s(L, to, arrayslot(t, i))
+
 /* Sizes a new, empty table, as 'luaH_resize' would. */
 l_unroll void luaH_presize (lua_State *L, Table *t, unsigned asize,
                                                     unsigned hsize) {
@@ -80,6 +88,8 @@ void luaH_newfield (lua_State *L, Table *t, const TValue *key, TValue *value) {
   luaC_barrierback(L, obj2gco(t), value);
 }
 
+#endif
+
 
 /* The first used node from 'index' on, or -1. */
 static l_outline int usednode (Table *t, unsigned index) {
@@ -91,24 +101,25 @@ static l_outline int usednode (Table *t, unsigned index) {
 
 
 /*
-** One step of a 'for' over 'next', whose state is at 'ra'. The loop's fourth
+** One step of a 'for' over 'next', whose state is at 'ra'. The loop's closing
 ** value is nil, so its spare bits hold the node of the last key, which saves
 ** looking that key up. Returns 0 to leave the step to 'next' itself.
 */
 int luaH_step (lua_State *L, StkId ra) {
   Table *t = hvalue(s2v(ra + 1));
-  const TValue *key = s2v(ra + 2);
-  lua_Unsigned at = l_castS2U(val_(s2v(ra + 3)).i);
+  const TValue *key = s2v(ra + FOR_KEY);
+  lua_Unsigned at = l_castS2U(val_(s2v(ra + FOR_CLOSING)).i);
+  StkId results = ra + FOR_RESULTS;
   int found;
   if (ttisnil(key) || (ttisinteger(key) &&
-                       l_castS2U(ivalue(key)) - 1u < luaH_realasize(t))) {
+                       l_castS2U(ivalue(key)) - 1u < arraysize(t))) {
     at = ttisnil(key) ? 0 : l_castS2U(ivalue(key));
-    if (at < luaH_realasize(t) && !isempty(arrayslot(t, at))) {
-      setivalue(s2v(ra + 4), at + 1);
-      setobj2s(L, ra + 5, arrayslot(t, at));
+    if (at < arraysize(t) && !arrayisempty(t, at)) {
+      setivalue(s2v(results), l_castU2S(at + 1));
+      pusharray(L, results + 1, t, at);
       return 1;
     }
-    if (at < luaH_realasize(t))
+    if (at < arraysize(t))
       return 0;
     at = 0;
   }
@@ -123,12 +134,12 @@ int luaH_step (lua_State *L, StkId ra) {
   }
   found = usednode(t, cast_uint(at));
   if (found < 0) {
-    setnilvalue(s2v(ra + 4));
-    setnilvalue(s2v(ra + 5));
+    setnilvalue(s2v(results));
+    setnilvalue(s2v(results + 1));
     return 1;
   }
-  val_(s2v(ra + 3)).i = found;
-  getnodekey(L, s2v(ra + 4), gnode(t, found));
-  setobj2s(L, ra + 5, gval(gnode(t, found)));
+  val_(s2v(ra + FOR_CLOSING)).i = found;
+  getnodekey(L, s2v(results), gnode(t, found));
+  setobj2s(L, results + 1, gval(gnode(t, found)));
   return 1;
 }

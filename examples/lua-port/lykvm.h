@@ -11,7 +11,8 @@ static __attribute__((yk_idempotent)) int liveregisters (const Proto *p,
   if (p->lineinfo == NULL)
     return p->maxstacksize;
   for (i = 0; i < p->sizelocvars && p->locvars[i].startpc <= at; i++)
-    live += at < p->locvars[i].endpc;
+    /* Lua 5.5 counts in the variable of a loop, even of an empty one */
+    live += at < p->locvars[i].endpc || at == p->locvars[i].startpc;
   return live;
 }
 
@@ -41,7 +42,8 @@ LUAI_FUNC int luaB_next (lua_State *L);
 /* Whether the generic 'for' at 'ra' is a plain 'pairs' that no hook watches. */
 l_sinline int isnextloop (lua_State *L, StkId ra) {
   return ttislcf(s2v(ra)) && fvalue(s2v(ra)) == luaB_next &&
-         ttistable(s2v(ra + 1)) && ttisstrictnil(s2v(ra + 3)) && !L->hookmask;
+         ttistable(s2v(ra + 1)) && ttisstrictnil(s2v(ra + FOR_CLOSING)) &&
+         !L->hookmask;
 }
 
 
@@ -51,17 +53,24 @@ l_sinline const TValue *typed (const TValue *o) {
   return o;
 }
 
+#if LUA_VERSION_NUM == 504
 #define readshortstr(t,k)	typed(luaH_getshortstr(t, k))
 #define readstr(t,k)		typed(luaH_getstr(t, k))
 #define readany(t,k)		typed(luaH_get(t, k))
 #define readint(t,k) \
   typed(l_castS2U(k) - 1u < (t)->alimit ? arrayslot(t, k - 1) : luaH_getint(t, k))
 #define fastreadi(L,t,k,slot)	luaV_fastget(L, t, k, slot, readint)
+#define impliedproto(p)	yk_guess(p)
+#else
+/* Functions that are loaded from one fixed buffer share their code. */
+#define impliedproto(p) \
+  (yk_guess((p)->flag & PF_FIXED) ? yk_promote(p) : yk_guess(p))
+#endif
 
 
 /* Makes the running code a constant. 'pc' implies 'p', while 'p' lives. */
 #define specialise() \
-  { pc = yk_promote(pc); p = yk_guess(p); yk_watch(&p->watch); }
+  { pc = yk_promote(pc); p = impliedproto(p); yk_watch(&p->watch); }
 
 #define location(at)	(yk_stable(p->locations) + ((at) - yk_stable(p->code)))
 
