@@ -83,6 +83,7 @@ private:
   ir::Exit beginExit(const Instruction &cause, ExitKind kind);
   ir::Exit exitAt(uint32_t block, const Instruction &cause, ExitKind kind);
   ir::Exit exitInCall(const Instruction &call, bool withResult);
+  std::optional<ir::Exit> exitOnThrow(const Instruction &call);
   void stress(uint32_t block, const Instruction &cause);
 
   Frame &top() { return frames_.back(); }

@@ -11,16 +11,6 @@ namespace yk {
 using namespace ir;
 using format::Operand;
 
-namespace {
-
-// Whether an exception under a call in these frames has anything to do in them.
-bool hasHandler(const auto &frames) {
-  return std::ranges::any_of(
-      frames, [](const auto &frame) { return frame.function->successors(frame.block).size() > 1; });
-}
-
-} // namespace
-
 void Builder::call(const Instruction &instruction, Operands operands) {
   const uint64_t recorded = take();
   const auto step = static_cast<CallStep>(take());
@@ -143,8 +133,8 @@ void Builder::opaqueCall(const Instruction &instruction, const Function *callee,
             : out_.unary(argument.signExtend ? Op::SExt : Op::ZExt, Type::I32, value));
   }
   std::optional<Exit> onThrow;
-  if (summary.mayThrow && hasHandler(frames_))
-    onThrow = exitInCall(instruction, false);
+  if (summary.mayThrow)
+    onThrow = exitOnThrow(instruction);
   define(instruction, {out_.call(instruction.type, target, std::move(call), std::move(onThrow))});
   if (summary.mayInvalidate && (instruction.flags & format::kNeverReturns) == 0)
     checkValid(instruction);
@@ -215,13 +205,10 @@ void Builder::finishInRuntime(const void *helper, std::string_view name,
   const Frame finished = top();
   frames_.pop_back();
   const Instruction &call = top().function->terminator(top().block);
-  std::optional<Exit> onThrow;
-  if (hasHandler(frames_))
-    onThrow = exitInCall(call, false);
   const Ref result =
       out_.call(Type::I64, word(helper),
                 {.args = std::move(arguments), .effects = Effects::unknown(), .name = name},
-                std::move(onThrow));
+                exitOnThrow(call));
   frames_.push_back(finished);
   popFrame();
   if (call.result != format::kNone)

@@ -1,6 +1,7 @@
 #include "record/builder.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace yk {
 
@@ -109,6 +110,20 @@ Exit Builder::exitAt(uint32_t block, const Instruction &cause, ExitKind kind) {
 Exit Builder::exitInCall(const Instruction &call, bool withResult) {
   Exit exit = beginExit(call, ExitKind::Final);
   saveFrame(top(), top().block, liveAfterCall(top(), withResult), true, exit);
+  return exit;
+}
+
+// Frames inside the innermost handler would be rebuilt only to be unwound, so they are left out.
+std::optional<Exit> Builder::exitOnThrow(const Instruction &call) {
+  const auto hasHandler = [](const Frame &frame) {
+    return frame.function->successors(frame.block).size() > 1;
+  };
+  const auto unwound = std::find_if(frames_.rbegin(), frames_.rend(), hasHandler).base();
+  if (unwound == frames_.begin())
+    return std::nullopt;
+  std::vector<Frame> all = std::exchange(frames_, {frames_.begin(), unwound});
+  Exit exit = exitInCall(call, false);
+  frames_ = std::move(all);
   return exit;
 }
 
