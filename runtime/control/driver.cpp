@@ -93,25 +93,35 @@ Anchor *anchorAt(Visit &visit) {
   return anchor != nullptr ? anchor : warmUp(*visit.location, visit.site, *visit.mt);
 }
 
+[[gnu::noinline, gnu::cold]] void logEntry(Site site) {
+  logEvent("entering a trace at " + site.function->positionOf(site.instruction()));
+}
+
+x64::Cell *enterTrace(Visit &visit, Anchor &anchor) {
+  ++runtime().statistics.traceExecutions;
+  if (logs(LogLevel::Execution)) [[unlikely]]
+    logEntry(anchor.site);
+  return x64::enter(visit.values.data(), &anchor);
+}
+
+// Where to go on from: the anchor that a trace `reached`, or else the site that a twin stopped at.
+Anchor *nextAnchor(Visit &visit, x64::Cell *reached) {
+  if (reached == nullptr)
+    return visit.location == nullptr || countInline(*visit.location) ? nullptr : anchorAt(visit);
+  auto *anchor = static_cast<Anchor *>(reached);
+  visit.site = anchor->site;
+  visit.location = nullptr;
+  return anchor;
+}
+
 // Runs traces, and twins where it must, until the frame returns or the host can take over.
 [[gnu::always_inline]] inline void drive(Visit &visit, Anchor *anchor) {
   while (true) {
+    x64::Cell *reached = nullptr;
     if (anchor != nullptr && anchor->code.load(std::memory_order_acquire) != x64::leaveCode()) {
-      ++runtime().statistics.traceExecutions;
-      if (logs(LogLevel::Execution)) [[unlikely]]
-        logEvent("entering a trace at " +
-                 visit.site.function->positionOf(visit.site.instruction()));
-      x64::Cell *reached = x64::enter(visit.values.data(), anchor);
-      if (reached == &returnCell()) {
+      reached = enterTrace(visit, *anchor);
+      if (reached == &returnCell())
         visit.state = Visit::State::Returned;
-        return;
-      }
-      if (reached != nullptr) {
-        anchor = static_cast<Anchor *>(reached);
-        visit.site = anchor->site;
-        visit.location = nullptr;
-        continue;
-      }
     } else {
       Recorder *recorder = anchor != nullptr ? startRoot(visit, *anchor) : nullptr;
       if (recorder == nullptr && visit.site.function == visit.host)
@@ -120,8 +130,14 @@ Anchor *anchorAt(Visit &visit) {
     }
     if (visit.state != Visit::State::AtSite)
       return;
-    anchor = visit.location == nullptr || countInline(*visit.location) ? nullptr : anchorAt(visit);
+    anchor = nextAnchor(visit, reached);
   }
+}
+
+[[gnu::noinline]] uint64_t finishInDriver(Visit &visit, x64::Cell *reached) {
+  if (visit.state == Visit::State::AtSite)
+    drive(visit, nextAnchor(visit, reached));
+  return visit.values[0];
 }
 
 [[gnu::noinline]] void visitFrom(Visit &visit, Anchor *anchor) {
@@ -150,8 +166,11 @@ uint64_t finishFromSite(Visit *visit, YkLocation *location, const Function *func
   visit->mt = mt;
   visit->host = nullptr;
   visit->state = Visit::State::AtSite;
-  drive(*visit, countInline(*location) ? nullptr : anchorAt(*visit));
-  return visit->values[0];
+  // Guest recursion comes through here on each call, and mostly one trace tree runs to the return.
+  Anchor *anchor = findAnchor(*location, visit->site);
+  const bool hasTrace = anchor != nullptr && anchor->heat.state == Heat::State::Compiled;
+  x64::Cell *reached = hasTrace ? enterTrace(*visit, *anchor) : nullptr;
+  return reached == &returnCell() ? visit->values[0] : finishInDriver(*visit, reached);
 }
 
 x64::Cell *handleExit(void *owner, ir::ExitId exit, const x64::MachineState &machine,
