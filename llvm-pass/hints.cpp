@@ -287,22 +287,29 @@ private:
       reportError(call, "this type is already in another region");
   }
 
+  // A flexible array member belongs to its object, so its elements are told apart as fields are.
+  [[nodiscard]] uint64_t extentOf(Type *object) const {
+    const ArrayRef<Type *> members = object->subtypes();
+    const auto *tail = members.empty() ? nullptr : dyn_cast<ArrayType>(members.back());
+    const bool isFlexible = tail != nullptr && tail->getNumElements() == 0;
+    return isFlexible ? INT16_MAX
+                      : module_.getDataLayout().getTypeAllocSize(object).getFixedValue();
+  }
+
   // Clang takes one step at a time: along an array, or into a member. So the innermost mark wins.
   void markRegionTypes(GetElementPtrInst &step) const {
     if (isOdd(&step))
       return;
-    const DataLayout &layout = module_.getDataLayout();
     Type *outer = step.getSourceElementType();
     if (const unsigned region = regions_.lookup(outer);
         region != 0 && step.getNumIndices() > 1 && isa<Constant>(step.getOperand(1)) &&
         cast<Constant>(step.getOperand(1))->isNullValue()) {
       IRBuilder<> builder(&step);
-      step.setOperand(
-          0, createMark(builder, step.getPointerOperand(), region, layout.getTypeAllocSize(outer)));
+      step.setOperand(0, createMark(builder, step.getPointerOperand(), region, extentOf(outer)));
     }
     Type *inner = step.getResultElementType();
     if (const unsigned region = regions_.lookup(inner); region != 0)
-      markResult(step, region, layout.getTypeAllocSize(inner));
+      markResult(step, region, extentOf(inner));
   }
 
   Module &module_;

@@ -32,6 +32,16 @@ double element(Value *values, long index) { return values[index].number; }
 // CHECK: load i16 ( i64>region1 ) short
 short innermost(Table *table) { return table->inner.tag; }
 
+typedef struct {
+  long count;
+  long items[];
+} Vector;
+yk_region_type(6, Vector);
+
+// CHECK-LABEL: function flexible
+// CHECK: region=6 size=32767
+long flexible(Vector *vector) { return vector->items[3]; }
+
 // CHECK-LABEL: function field
 // CHECK: region=3 size=8
 // CHECK-NEXT: store void ( i64>region3 i64 ) long
