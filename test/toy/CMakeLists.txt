@@ -2,7 +2,7 @@
 if(TARGET yk-toy)
   set(jit --jit ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/yk-toy)
 endif()
-foreach(check programs arithmetic errors limits command_line generated)
+foreach(check programs arithmetic errors limits command_line generated allocation_removal)
   add_test(NAME toy.${check}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.py ${check} --plain $<TARGET_FILE:yk-toy-plain> ${jit})
   set_tests_properties(toy.${check} PROPERTIES TIMEOUT 300)

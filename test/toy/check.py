@@ -17,6 +17,9 @@ HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent / "support"))
 import jit_modes  # noqa: E402
 
+# The programs are too short to reach the default thresholds in a mode that does not scale them up.
+MODES = [mode for mode in jit_modes.MODES if mode != "serial"]
+
 OPERATORS = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "//": operator.floordiv,
     "%": operator.mod, "&": operator.and_, "|": operator.or_, "^": operator.xor,
@@ -80,6 +83,17 @@ fn +(a, b) => a - b;
 sum(3000)
 """
 
+TEMPORARIES = """\
+class Pair {
+  init(x, y) { self.x = x; self.y = y; }
+  plus(other) => Pair(self.x + other.x, self.y + other.y);
+}
+fn adder(n) => fn(m) => n + m;
+let total = 0;
+for i in 0..200000 { total += Pair(i, 1).plus(Pair(2, i)).x + [i, 2][0] + adder(i)(3); }
+print(total, collections() == 0);
+"""
+
 
 class Checker:
     def __init__(self, options):
@@ -104,7 +118,7 @@ class Checker:
             self.expect(f"{interpreter} {arguments} {stdin[:40]}",
                         f"{output}status {result.returncode}\n", *parts, f"status {status}\n")
 
-    def program(self, name, source, *parts, status=0, modes=jit_modes.MODES, stress=True):
+    def program(self, name, source, *parts, status=0, modes=MODES, stress=True):
         """Checks that a hot program prints `parts`, and does the same however it is run."""
         Path("test.toy").write_text(source)
 
@@ -152,6 +166,14 @@ class Checker:
                 f"{result:.17e}\n" if isinstance(result, float) else f"{result}\n".lower()
                 for result in results))
         self.program("arithmetic", "".join(source), *expected)
+
+    def allocation_removal(self):
+        """Instances, arrays and closures that do not escape a trace never fill the heap."""
+        self.expect("plain", jit_modes.run([self.options.plain, "-e", TEMPORARIES], {}),
+                    "60000700000 false\n")
+        if self.options.jit:
+            output = jit_modes.run([self.options.jit, "-e", TEMPORARIES], jit_modes.SERIAL)
+            self.expect("jit", output, "60000700000 true\n")
 
     def errors(self):
         for source, message in SYNTAX_ERRORS.items():
@@ -231,7 +253,7 @@ class Checker:
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", choices=["programs", "arithmetic", "errors", "limits",
-                                          "command_line", "generated"])
+                                          "command_line", "generated", "allocation_removal"])
     parser.add_argument("--plain", type=os.path.abspath, required=True)
     parser.add_argument("--jit", type=os.path.abspath)
     parser.add_argument("--seed", type=int, default=0, help="of the first generated program")

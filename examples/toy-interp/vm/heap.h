@@ -12,13 +12,12 @@
 namespace toy {
 
 struct Heap {
-  char *next;
-  char *trigger;
+  char *next yk_region_field(kHeapStateRegion);
+  char *trigger yk_region_field(kHeapStateRegion);
   // Volatile, because traces take `allocate` to have no effects and would hoist a plain load out
   // of their loop.
-  volatile bool isCollectionDue;
+  volatile bool isCollectionDue yk_region_field(kHeapStateRegion);
 };
-yk_region_type(kHeapStateRegion, Heap);
 
 inline Heap heap;
 

@@ -75,6 +75,13 @@ inline double taggedToDouble(Value number) {
   return isInt(number) ? static_cast<double>(asInt(number)) : asTaggedFloat(number);
 }
 
+// Hint: the interpreter asks about integers first. A trace that was recorded on a float guards on
+// that at once, and so knows the answer.
+inline void expectSameKind(Value number) {
+  if (!yk_is_interpreting() && yk_guess(isTaggedFloat(number)))
+    yk_expect(isTaggedFloat(number));
+}
+
 // On two small integers. Yields nil if the result is not one too.
 template <Operator kOp> Value intArithmetic(Value a, Value b) {
   using enum Operator;
@@ -122,6 +129,7 @@ template <Operator kOp> double floatArithmetic(double x, double y) {
 }
 
 template <Operator kOp> Value arithmetic(Value a, Value b, const Site *site, Frame frame) {
+  expectSameKind(a);
   if constexpr (kOp != Operator::Divide) {
     if (isInt(a) && isInt(b)) {
       const Value result = intArithmetic<kOp>(a, b);

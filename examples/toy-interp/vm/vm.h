@@ -10,10 +10,6 @@
 #include <string>
 #include <string_view>
 
-#ifndef yk_stable_class
-#define yk_stable_class(object) (object)
-#endif
-
 namespace toy {
 
 class Source;
@@ -58,15 +54,15 @@ struct Site {
   bool isInLibrary;
 };
 
+// Hint: a global variable is named, not pointed to, so its region goes on its fields.
 struct Vm {
   YkMT *jit;
   Frame stack;
-  Frame stackLimit; // No slot from here on has ever been written.
-  const Function *tailCallee;
-  const Site *blamedSite;
-  Frame blamedFrame;
+  Frame stackLimit yk_region_field(kVmRegion); // No slot from here on has ever been written.
+  const Function *tailCallee yk_region_field(kVmRegion);
+  const Site *blamedSite yk_region_field(kVmRegion);
+  Frame blamedFrame yk_region_field(kVmRegion);
 };
-yk_region_type(kVmRegion, Vm);
 
 inline Vm vm;
 
