@@ -86,6 +86,12 @@ bool isDue(Heat &heat, YkLocation *location) {
   return &recorder;
 }
 
+// Word by word: they have just been stored that way, and a wider load would stall.
+void copyValues(const auto &from, auto &to) {
+  for (size_t i = 0; i < from.size(); ++i)
+    to[i] = *static_cast<const volatile uint64_t *>(&from[i]);
+}
+
 Anchor *anchorAt(Visit &visit) {
   if (visit.location == nullptr)
     return nullptr;
@@ -235,9 +241,9 @@ uint32_t __yk_control_point(format::ControlFrame *frame, format::Module *module,
   Anchor *anchor = anchorAt(visit);
   if (anchor == nullptr)
     return site;
-  visit.values = frame->values;
+  copyValues(frame->values, visit.values);
   visitFrom(visit, anchor);
-  frame->values = visit.values;
+  copyValues(visit.values, frame->values);
   frame->location = visit.location;
   return visit.state == Visit::State::AtSite ? static_cast<uint32_t>(visit.site.instruction().imm)
          : visit.state == Visit::State::Returned ? format::kReturnValue

@@ -42,6 +42,9 @@ inline constexpr uint32_t kImpatience = 200;
 inline constexpr uint32_t kMaxInlineDepth = 96;
 // From this depth a waypoint's own trace is called, which is cheaper than a call cut off anywhere.
 inline constexpr uint32_t kDeepWaypoint = 56;
+inline constexpr uint32_t kMaxInlineDepth = 64;
+// Times round the loops of one call to a yk_unroll function, after which it is called after all.
+inline constexpr uint32_t kMaxUnrolled = 64;
 // How often one waypoint may be inlined within itself.
 inline constexpr uint32_t kRecursionUnroll = 1;
 // How many frames a trace may return through, beyond the one that it began in.

@@ -29,6 +29,7 @@ struct Activation : format::TwinFrame {
   Recorder *recorder = nullptr;
   uint64_t ticket = 0;
   size_t logStart = 0;
+  uint32_t backEdges = 0;
   int guestDepth = 0; // To go back to when it returns.
 
   [[nodiscard]] bool isOutermost() const { return visit != nullptr; }

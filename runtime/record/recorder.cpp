@@ -22,6 +22,12 @@ bool matches(const Function &caller, const Instruction &call, const Function &ca
                             &format::Operand::type, &format::Operand::type);
 }
 
+// Counts one more time round a loop, if the trace may hold it.
+bool goesRound(Activation &frame) {
+  return frame.function->has(format::kHasControlPoint) ||
+         (frame.function->has(format::kUnroll) && ++frame.backEdges <= policy::kMaxUnrolled);
+}
+
 } // namespace
 
 std::string Recording::describe() const {
@@ -157,10 +163,9 @@ void Recorder::passBlock(Activation &frame, uint32_t block) {
   const uint32_t flags = frame.function->block(block).flags;
   if ((flags & format::kLandingPad) != 0)
     return abort(AbortReason::Exception);
-  const bool unrolls = frame.function->has(format::kUnroll | format::kHasControlPoint);
   const size_t length = recording_.log.size();
   if (!frame.isOutermost() && (flags & format::kBackEdge) != 0 &&
-      (!unrolls || length > policy::kMaxInlining))
+      (!goesRound(frame) || length > policy::kMaxInlining))
     return outline(frame);
   if (length > policy::kMaxTrace)
     return abort(AbortReason::TooLong);
