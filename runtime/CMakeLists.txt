@@ -7,7 +7,7 @@ add_library(yk-runtime OBJECT
   control/api.cpp control/compile_trace.cpp control/compiler.cpp control/driver.cpp
   control/locations.cpp control/options.cpp control/runtime.cpp control/threads.cpp
   control/traces.cpp
-  deopt/activation.cpp deopt/snapshot.cpp
+  deopt/activation.cpp deopt/saved_frame.cpp
   record/builder.cpp record/builder_calls.cpp record/builder_frames.cpp record/call_effects.cpp
   record/print_function.cpp record/program.cpp record/recorder.cpp)
 target_include_directories(yk-runtime PUBLIC include)

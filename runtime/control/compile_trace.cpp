@@ -21,13 +21,17 @@ void compact(CompiledTrace &trace) {
   std::vector<ir::Exit> used;
   for (ir::Inst &inst : ir.insts)
     if (inst.exit != ir::ExitId::None) {
-      used.emplace_back(std::move(ir[inst.exit])).live.shrink_to_fit();
+      ir::Exit &exit = used.emplace_back(std::move(ir[inst.exit]));
+      exit.values.shrink_to_fit();
+      exit.live.shrink_to_fit();
       inst.exit = static_cast<ir::ExitId>(used.size() - 1);
     }
   ir.exits = std::move(used);
   ir.exits.shrink_to_fit();
   ir.insts.shrink_to_fit();
-  trace.snapshots.keepOnlyThoseOf(ir);
+  ir.calls.shrink_to_fit();
+  trace.snapshots.all.shrink_to_fit();
+  trace.snapshots.frames.shrink_to_fit();
   trace.exits = std::vector<ExitState>(ir.exits.size());
 }
 

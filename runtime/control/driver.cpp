@@ -43,7 +43,7 @@ bool isDue(Heat &heat, YkLocation *location) {
     return nullptr;
   // What is being compiled may well inline this.
   if (visit.mt->isSelfTuning && visit.site.isWaypoint() && compilerBacklog() >= policy::kBacklog) {
-    anchor.heat.countdown = thresholdOf(visit.site, *visit.mt) / 8;
+    anchor.heat.countdown = policy::kLinkedThreshold;
     return nullptr;
   }
   Recorder &recorder = thisThread().recorder;
@@ -198,17 +198,10 @@ x64::Cell *handleExit(void *owner, ir::ExitId exit, const x64::MachineState &mac
     logEvent("leaving trace " + std::to_string(trace.id) + " at exit " +
              std::to_string(indexOf(exit)));
   // Starting a side trace may retire this one, and nothing on the stack would keep it.
-  const Snapshot &snapshot = trace.snapshotOf(exit);
-  const auto copyOf = []<class Element>(std::span<const Element> elements, void *room) {
-    std::ranges::copy(elements, static_cast<Element *>(room));
-    return std::span<const Element>(static_cast<Element *>(room), elements.size());
-  };
-  const auto frames = trace.snapshots.framesOf(snapshot);
-  const auto slots = trace.snapshots.slotsOf(snapshot);
-  void *frameRoom = alloca(frames.size_bytes());
-  void *slotRoom = alloca(slots.size_bytes() + 1);
-  const Resumption resumption{copyOf(frames, frameRoom), copyOf(slots, slotRoom), values,
-                              exception};
+  const auto saved = trace.snapshots.framesOf(trace.snapshotOf(exit));
+  auto *frames = static_cast<const SavedFrame **>(alloca(saved.size_bytes()));
+  std::ranges::copy(saved, frames);
+  const Resumption resumption{{frames, saved.size()}, values, exception};
   resume(visit, resumption, startSide(*visit.mt, trace, exit));
   return nullptr;
 }

@@ -84,17 +84,14 @@ Anchor *warmUp(YkLocation &location, Site site, YkMT &mt) {
     return nullptr;
   }
   const RuntimeLock lock;
-  Anchor &anchor = makeAnchor(location, site, mt);
-  if (visits >= threshold && anchor.heat.failures == 0)
-    anchor.heat.countdown = 0;
-  return &anchor;
+  return &makeAnchor(location, site, threshold - std::min(visits, threshold));
 }
 
-Anchor &makeAnchor(YkLocation &location, Site site, YkMT &mt) {
+Anchor &makeAnchor(YkLocation &location, Site site, uint32_t visits) {
   if (Anchor *known = findAnchor(location, site))
     return *known;
   Anchor &anchor = addAnchor(location, site);
-  anchor.heat.countdown = thresholdOf(site, mt);
+  anchor.heat.countdown = visits;
   return anchor;
 }
 

@@ -38,7 +38,8 @@ uint32_t setCount(YkLocation &location, uint32_t visits);
 Anchor *warmUp(YkLocation &location, Site site, YkMT &mt);
 
 // These need the lock.
-Anchor &makeAnchor(YkLocation &location, Site site, YkMT &mt);
+// A new anchor waits for `visits`.
+Anchor &makeAnchor(YkLocation &location, Site site, uint32_t visits);
 void nameLocation(YkLocation &location, const char *name);
 void dropLocation(YkLocation location);
 

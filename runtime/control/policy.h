@@ -17,6 +17,8 @@ inline constexpr uint32_t kWaypointPatience = 4;
 // exits than it gains, so each live trace makes the next root wait longer.
 inline constexpr uint32_t kVisitsPerLiveTrace = 600;
 inline constexpr uint32_t kMaxHotThreshold = 15000;
+// A location that a trace jumps to waits no longer than this: each visit leaves and enters traces.
+inline constexpr uint32_t kLinkedThreshold = 3000;
 // Until there are this many traces, side traces and trees may be this many times larger.
 inline constexpr uint32_t kFewTraces = 60;
 inline constexpr uint32_t kGenerosity = 3;
@@ -38,11 +40,10 @@ inline constexpr uint32_t kEntriesPerFailure = 20;
 // While this many recordings wait for the compiler, no new root is recorded.
 inline constexpr uint32_t kBacklog = 1;
 // An exit that is taken this often while its trace waits in the queue is compiled on the spot.
-inline constexpr uint32_t kImpatience = 200;
+inline constexpr uint32_t kImpatience = 2000;
 inline constexpr uint32_t kMaxInlineDepth = 96;
 // From this depth a waypoint's own trace is called, which is cheaper than a call cut off anywhere.
 inline constexpr uint32_t kDeepWaypoint = 56;
-inline constexpr uint32_t kMaxInlineDepth = 64;
 // Times round the loops of one call to a yk_unroll function, after which it is called after all.
 inline constexpr uint32_t kMaxUnrolled = 64;
 // How often one waypoint may be inlined within itself.

@@ -167,12 +167,12 @@ uint64_t runCallee(const Activation &caller, const Instruction &call, const Func
 
 // Fills and runs the first of the frames. `frame` is all set but for its slots.
 uint64_t resumeFirst(Activation &frame, const Resumption &all) {
-  const SavedFrame saved = all.frames.front();
+  const SavedFrame &saved = *all.frames.front();
   frame.slots = YK_STACK_WORDS(slotBytes(*frame.function));
-  for (size_t i = 0; i < saved.slotCount; ++i)
-    frame.slots[all.slots[i].slot] = all.values[i];
-  const Resumption inner{all.frames.subspan(1), all.slots.subspan(saved.slotCount),
-                         all.values.subspan(saved.slotCount), all.exception};
+  for (size_t i = 0; i < saved.slots.size(); ++i)
+    frame.slots[saved.slots[i].slot] = all.values[i];
+  const Resumption inner{all.frames.subspan(1), all.values.subspan(saved.slots.size()),
+                         all.exception};
   if (saved.inCall) {
     frame.resuming = &inner;
     frame.intercept = true;
@@ -193,7 +193,7 @@ void finishCall(Activation &frame, const Instruction &call) {
   const Resumption &inner = *std::exchange(frame.resuming, nullptr);
   frame.intercept = false;
   if (!inner.frames.empty()) {
-    Activation callee = calledBy(frame, *inner.frames.front().function);
+    Activation callee = calledBy(frame, *inner.frames.front()->function);
     setResult(frame, call, resumeFirst(callee, inner));
     attach(frame, true);
   } else if (inner.exception != nullptr) {
@@ -261,7 +261,7 @@ void runFromSite(Visit &visit, Recorder *recorder) {
 }
 
 void resume(Visit &visit, const Resumption &resumption, Recorder *recorder) {
-  Activation frame = outermost(visit, *resumption.frames.front().function, recorder);
+  Activation frame = outermost(visit, *resumption.frames.front()->function, recorder);
   resumeFirst(frame, resumption);
 }
 

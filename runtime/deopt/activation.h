@@ -10,8 +10,7 @@ class Recorder;
 
 // The frames that an exit has yet to rebuild, outermost first.
 struct Resumption {
-  std::span<const SavedFrame> frames;
-  std::span<const SavedSlot> slots;
+  std::span<const SavedFrame *const> frames;
   std::span<const uint64_t> values;
   void *exception; // To raise again from the innermost frame's call.
 };

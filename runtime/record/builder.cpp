@@ -62,15 +62,13 @@ void Builder::startSide() {
   stackUsed_ = out_.trace().frameSize = parent.code->frameSize();
   result_.localsMade = parent.localsMade;
   const std::vector<Ref> values = opt::inherit(out_, parent.ir, recording_.parentExit);
-  const std::span<const SavedSlot> slots = parent.snapshots.slotsOf(snapshot);
-  size_t next = 0;
-  for (const SavedFrame &saved : parent.snapshots.framesOf(snapshot)) {
-    Frame &frame = pushFrame(*saved.function);
-    frame.block = saved.block;
+  auto value = values.begin();
+  for (const SavedFrame *saved : parent.snapshots.framesOf(snapshot)) {
+    Frame &frame = pushFrame(*saved->function);
+    frame.block = saved->block;
     frame.waiting = true;
-    for (const size_t last = next + saved.slotCount; next < last; ++next)
-      variable(slots[next].slot) =
-          wrap(out_.reinterpret(slots[next].type, values[next]), slots[next].provenance);
+    for (const SavedSlot &slot : saved->slots)
+      variable(slot.slot) = wrap(out_.reinterpret(slot.type, *value++), slot.provenance);
   }
   guestDepth_ = snapshot.guestDepth - static_cast<int>(frames_.size() - 1);
   generic_ = snapshot.generic;

@@ -38,6 +38,7 @@ private:
     bool waiting = false;     // It is the parent's, and has not yet been the innermost.
     uint32_t stackBefore = 0; // `stackUsed_` to go back to when it returns.
     ir::Ref shared = ir::Ref::None;
+    const SavedFrame *whileCalling = nullptr; // The same for every exit under one call.
   };
 
   // builder.cpp: the walk.
@@ -78,8 +79,9 @@ private:
   void allocateLocals();
   void killLocals();
   std::vector<format::LiveSlot> liveAfterCall(const Frame &frame, bool withResult) const;
-  void saveFrame(const Frame &frame, uint32_t block, std::span<const format::LiveSlot> live,
-                 bool inCall, ir::Exit &exit);
+  const SavedFrame *describe(const Frame &frame, uint32_t block,
+                             std::span<const format::LiveSlot> live, bool inCall);
+  void saveFrame(const Frame &frame, const SavedFrame &shape, ir::Exit &exit);
   ir::Exit beginExit(const Instruction &cause, ExitKind kind);
   ir::Exit exitAt(uint32_t block, const Instruction &cause, ExitKind kind);
   ir::Exit exitInCall(const Instruction &call, bool withResult);
@@ -117,6 +119,7 @@ private:
   std::vector<Value> variables_;
   std::vector<const Function *> functions_;    // Kept only for the log.
   std::unordered_map<uint64_t, Value> stable_; // By address: what yk_stable has read.
+  SavedFrame shape_{};                         // Scratch for describe.
   uint32_t stackUsed_ = 0;
   int guestDepth_ = 0; // Not counting `frames_`.
   ir::Ref entryCheck_ = ir::Ref::None;

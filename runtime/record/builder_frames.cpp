@@ -22,6 +22,8 @@ void Builder::popFrame() {
   stackUsed_ = top().stackBefore;
   variables_.resize(top().firstVariable);
   frames_.pop_back();
+  if (!frames_.empty())
+    top().whileCalling = nullptr;
 }
 
 // Each block of locals has a FrameBase of its own, so that alias analysis can tell them apart.
@@ -64,23 +66,28 @@ std::vector<LiveSlot> Builder::liveAfterCall(const Frame &frame, bool withResult
   return live;
 }
 
-void Builder::saveFrame(const Frame &frame, uint32_t block, std::span<const LiveSlot> live,
-                        bool inCall, Exit &exit) {
-  Snapshots &snapshots = result_.snapshots;
-  const size_t before = exit.values.size();
-  const auto save = [&](LiveSlot slot) {
+const SavedFrame *Builder::describe(const Frame &frame, uint32_t block,
+                                    std::span<const LiveSlot> live, bool inCall) {
+  shape_.function = frame.function;
+  shape_.block = block;
+  shape_.inCall = inCall;
+  shape_.slots.clear();
+  if (frame.function->ir().localsSize > 0)
+    shape_.slots.push_back({format::kLocalsSlot, Type::I64, {}});
+  for (const LiveSlot slot : live)
+    shape_.slots.push_back(
+        {slot.slot, slot.type, variables_[frame.firstVariable + slot.slot].provenance});
+  return share(shape_);
+}
+
+void Builder::saveFrame(const Frame &frame, const SavedFrame &shape, Exit &exit) {
+  for (const SavedSlot &slot : shape.slots) {
     Value &value = variables_[frame.firstVariable + slot.slot];
     value.ref = refOf(value);
     exit.values.push_back(value.ref != Ref::None ? value.ref : out_.constant(slot.type, 0));
-    snapshots.slots.push_back({slot.slot, slot.type, value.provenance});
-  };
-  if (frame.function->ir().localsSize > 0)
-    save({format::kLocalsSlot, Type::I64});
-  std::ranges::for_each(live, save);
-  const auto count = static_cast<uint16_t>(exit.values.size() - before);
-  snapshots.frames.push_back({frame.function, block, count, inCall});
-  ++snapshots.all.back().frames.count;
-  snapshots.all.back().slots.count += count;
+  }
+  result_.snapshots.frames.push_back(&shape);
+  ++result_.snapshots.all.back().frames.count;
 }
 
 // Saves every frame but the innermost.
@@ -90,26 +97,28 @@ Exit Builder::beginExit(const Instruction &cause, ExitKind kind) {
   exit.values.reserve(16);
   const int depth = guestDepth_ + static_cast<int>(frames_.size() - 1);
   snapshots.all.push_back({.frames = {static_cast<uint32_t>(snapshots.frames.size())},
-                           .slots = {static_cast<uint32_t>(snapshots.slots.size())},
                            .cause = &cause,
                            .kind = kind,
                            .generic = generic_,
                            .earlierTries = &cause == retried_ ? earlierTries_ : uint8_t{0},
                            .guestDepth = static_cast<int16_t>(std::clamp(depth, -1000, 1000))});
-  for (const Frame &frame : std::span(frames_).first(frames_.size() - 1))
-    saveFrame(frame, frame.block, liveAfterCall(frame, false), true, exit);
+  for (Frame &frame : std::span(frames_).first(frames_.size() - 1)) {
+    if (frame.whileCalling == nullptr)
+      frame.whileCalling = describe(frame, frame.block, liveAfterCall(frame, false), true);
+    saveFrame(frame, *frame.whileCalling, exit);
+  }
   return exit;
 }
 
 Exit Builder::exitAt(uint32_t block, const Instruction &cause, ExitKind kind) {
   Exit exit = beginExit(cause, kind);
-  saveFrame(top(), block, top().function->stackmap(block), false, exit);
+  saveFrame(top(), *describe(top(), block, top().function->stackmap(block), false), exit);
   return exit;
 }
 
 Exit Builder::exitInCall(const Instruction &call, bool withResult) {
   Exit exit = beginExit(call, ExitKind::Final);
-  saveFrame(top(), top().block, liveAfterCall(top(), withResult), true, exit);
+  saveFrame(top(), *describe(top(), top().block, liveAfterCall(top(), withResult), true), exit);
   return exit;
 }
 

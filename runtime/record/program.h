@@ -1,9 +1,11 @@
 // The program's twins and their IR, read in place from the modules that are loaded.
 #pragma once
 
+#include "deopt/saved_frame.h"
 #include "format/protocol.h"
 #include "ir/trace.h"
 
+#include <forward_list>
 #include <span>
 #include <string>
 
@@ -47,6 +49,7 @@ public:
   [[nodiscard]] std::string positionOf(const format::Instruction &instruction) const;
 
   mutable std::optional<CallSummary> summary; // Under the lock in call_effects.cpp.
+  mutable std::vector<std::forward_list<SavedFrame>> savedFrames; // By block; see share().
 
 private:
   const Unit *unit_;

@@ -36,7 +36,7 @@ std::string Recording::describe() const {
     return root->name.empty() ? position : root->name + " (" + position + ")";
   }
   const Snapshot &snapshot = parent->snapshotOf(parentExit);
-  const Function &function = *parent->snapshots.framesOf(snapshot).back().function;
+  const Function &function = *parent->snapshots.framesOf(snapshot).back()->function;
   return "exit " + std::to_string(indexOf(parentExit)) + " of trace " + std::to_string(parent->id) +
          " (" + function.positionOf(*snapshot.cause) + ")";
 }
@@ -288,9 +288,12 @@ bool Recorder::reachControlPoint(Activation &frame, Site site, YkLocation *locat
     step(ControlStep::Loop);
   } else if (isLive || isHandBack) {
     step(ControlStep::Link);
+    const YkMT &mt = *recording_.mt;
+    const uint32_t wait =
+        std::min(thresholdOf(site, mt), mt.isSelfTuning ? policy::kLinkedThreshold : UINT32_MAX);
     const RuntimeLock lock;
     recording_.target =
-        isLive ? makeAnchor(*location, site, *recording_.mt).self : std::make_shared<Anchor>(site);
+        isLive ? makeAnchor(*location, site, wait).self : std::make_shared<Anchor>(site);
     if (isHandBack)
       recording_.target->heat.state = Heat::State::GivenUp;
   } else {

@@ -12,9 +12,9 @@ namespace {
 class CompiledTrace final : public Code {
 public:
   CompiledTrace(Image image, Emitted emitted, Program program, std::vector<std::string> comments)
-      : block_(std::move(image.block)), map_(std::move(image.map)),
-        locations_(std::move(emitted.locations)), locationsByExit_(std::move(program.exits)),
-        comments_(std::move(comments)), frameSize_(emitted.frameSize) {}
+      : block_(std::move(image.block)), map_(std::move(image.map)), locations_(emitted.locations),
+        locationsByExit_(std::move(program.exits)), comments_(std::move(comments)),
+        frameSize_(emitted.frameSize) {}
 
   [[nodiscard]] const void *entry() const override { return code().data(); }
   [[nodiscard]] std::span<const std::byte> bytes() const override { return std::as_bytes(code()); }
