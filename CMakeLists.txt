@@ -19,6 +19,7 @@ option(YK_BUILD_EXAMPLES "Build the example interpreters and the tests" ${PROJEC
 add_subdirectory(runtime)
 add_subdirectory(llvm-pass)
 add_subdirectory(ykconfig)
+add_subdirectory(tools)
 include(cmake/Install.cmake)
 
 if(YK_BUILD_EXAMPLES)

@@ -20,7 +20,7 @@ write_basic_package_version_file(YokeConfigVersion.cmake COMPATIBILITY SameMinor
 configure_file(cmake/yoke.pc.in yoke.pc @ONLY)
 
 install(TARGETS yk yk-static yk-pass LIBRARY DESTINATION lib ARCHIVE DESTINATION lib)
-foreach(tool yk-cc yk-c++ yk-config)
+foreach(tool yk-cc yk-c++ yk-config yk-report)
   install(PROGRAMS ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${tool} DESTINATION bin)
 endforeach()
 install(DIRECTORY runtime/include/ DESTINATION include/yoke)

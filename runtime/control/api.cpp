@@ -4,6 +4,7 @@
 #include "control/locations.h"
 #include "control/runtime.h"
 #include "control/threads.h"
+#include "report/report.h"
 
 #include <cstdlib>
 #include <cstring>
@@ -66,6 +67,8 @@ Process *start() {
   }
   if (options.enabled)
     pthread_atfork(prepareFork, [] { afterFork(false); }, [] { afterFork(true); });
+  if (options.isReporting())
+    report::start();
   std::atexit(shutDownAtExit);
   return made;
 }

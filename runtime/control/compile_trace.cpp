@@ -4,6 +4,7 @@
 #include "control/runtime.h"
 #include "ir/print.h"
 #include "record/builder.h"
+#include "report/report.h"
 
 #include <algorithm>
 #include <chrono>
@@ -48,7 +49,7 @@ void addToPerfMap(const CompiledTrace &trace, const std::string &title) {
 }
 
 std::optional<AbortReason> generate(const Recording &recording, CompiledTrace &trace,
-                                    const std::string &title) {
+                                    const std::string &title, report::Notes &notes) {
   const Options &options = runtime().options;
   if (trace.id >= options.traceLimit)
     return AbortReason::TraceLimit;
@@ -56,6 +57,10 @@ std::optional<AbortReason> generate(const Recording &recording, CompiledTrace &t
     return AbortReason::OutOfCodeMemory;
 
   Builder builder(recording, options, trace);
+  if (options.verify)
+    builder.addChecks();
+  else if (options.isReporting())
+    builder.observe(notes);
   builder.run();
   if (trace.ir.frameSize > kMaxFrameSize)
     return AbortReason::FrameTooLarge;
@@ -68,6 +73,8 @@ std::optional<AbortReason> generate(const Recording &recording, CompiledTrace &t
 
   opt::optimise(trace.ir, options.optimisations);
   compact(trace);
+  if (options.isReporting())
+    report::findMemoryTraffic(trace.ir, notes);
   if (options.logTraceIr)
     logIr("hir", title, print(trace.ir));
 
@@ -108,8 +115,9 @@ void compileTrace(const Recording &recording) {
     else if (options.isDescribing())
       title = "trace " + std::to_string(trace->id) + " at " + recording.describe();
   }
+  report::Notes notes;
   if (!failure)
-    failure = generate(recording, *trace, title);
+    failure = generate(recording, *trace, title, notes);
 
   const RuntimeLock lock;
   if (!failure && !install(trace, recording.watches))
@@ -123,6 +131,8 @@ void compileTrace(const Recording &recording) {
       recording.heat().startAgain();
     return logAbort(*failure, title);
   }
+  if (options.isReporting())
+    report::addTrace(trace, std::move(notes));
   ++statistics.tracesCompiled;
   statistics.sideTracesCompiled += recording.parent ? 1 : 0;
   if (!options.statisticsPath.empty())

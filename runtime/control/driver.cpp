@@ -6,6 +6,7 @@
 #include "control/runtime.h"
 #include "control/threads.h"
 #include "deopt/activation.h"
+#include "verify/checks.h"
 
 #include <algorithm>
 #include <alloca.h>
@@ -35,6 +36,8 @@ bool isDue(Heat &heat, YkLocation *location) {
 }
 
 [[gnu::noinline]] Recorder *startRoot(Visit &visit, Anchor &anchor) {
+  if (runtime().options.verify && visit.location != nullptr)
+    verify::checkNotDropped(*visit.location, visit.site);
   // The location's other sites share its count, and one of them may have a trace to enter.
   const bool isShared = visit.location != nullptr &&
                         (firstAnchor(wordOf(*visit.location)) != &anchor ||

@@ -1,6 +1,7 @@
 #include "control/locations.h"
 
 #include "control/runtime.h"
+#include "verify/checks.h"
 
 #include <algorithm>
 #include <ctime>
@@ -109,6 +110,11 @@ void dropLocation(YkLocation location) {
   for (Anchor *next = firstAnchor(location.state); next != nullptr;) {
     const std::shared_ptr<Anchor> anchor = std::move(next->self);
     next = anchor->next;
+    if (runtime().options.verify) {
+      anchor->self = anchor; // It stays, to catch a later use.
+      if (anchor->dropped)
+        verify::failDroppedTwice(*anchor);
+    }
     anchor->dropped = true;
     if (anchor->trace)
       discard(*anchor->trace);

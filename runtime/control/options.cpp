@@ -58,17 +58,17 @@ bool parseIrLog(Text text, Options &options) {
          });
 }
 
-bool parseStatistics(Text text, Options &options) {
-  options.statisticsPath = text;
+bool parseOutput(Text text, std::string &path) {
+  path = text;
   if (text == "-")
     return true;
   // The program may change directory before it exits.
-  std::FILE *file = std::fopen(options.statisticsPath.c_str(), "ae");
+  std::FILE *file = std::fopen(path.c_str(), "ae");
   if (file == nullptr)
     return false;
   std::fclose(file);
-  if (char *absolute = realpath(options.statisticsPath.c_str(), nullptr)) {
-    options.statisticsPath = absolute;
+  if (char *absolute = realpath(path.c_str(), nullptr)) {
+    path = absolute;
     std::free(absolute);
   }
   return true;
@@ -99,6 +99,7 @@ struct Variable {
 };
 
 constexpr const char *kCount = "a whole number from 0 to 4294967295";
+constexpr const char *kOutput = "a writable path, or - for standard error";
 #define YK_OPTIMISATION(name, text, help) " " text
 constexpr const char *kOptimisationList =
     "a comma-separated list of:" YK_OPTIMISATIONS(YK_OPTIMISATION);
@@ -131,7 +132,10 @@ constexpr std::array kVariables{
     Variable{"YKD_LOG", "[path:]level, with a writable path and a level from 0 to 4", parseLog},
     Variable{"YKD_LOG_IR", "[path:]stages, with a writable path and any of aot,hir,jit-asm",
              parseIrLog},
-    Variable{"YKD_LOG_STATS", "a writable path, or - for standard error", parseStatistics},
+    Variable{"YKD_LOG_STATS", kOutput,
+             [](Text text, Options &o) { return parseOutput(text, o.statisticsPath); }},
+    Variable{"YKD_REPORT", kOutput,
+             [](Text text, Options &o) { return parseOutput(text, o.reportPath); }},
 };
 
 } // namespace

@@ -29,10 +29,13 @@ struct Options {
   bool logMachineCode = false;
   std::FILE *irLog = stderr;
   std::string statisticsPath;
+  std::string reportPath;
 
+  [[nodiscard]] bool isReporting() const { return !reportPath.empty(); }
   // Whether anything will show a trace's title.
   [[nodiscard]] bool isDescribing() const {
-    return logLevel >= LogLevel::Warnings || logAot || logTraceIr || logMachineCode || perfMap;
+    return logLevel >= LogLevel::Warnings || logAot || logTraceIr || logMachineCode || perfMap ||
+           isReporting();
   }
 };
 

@@ -1,5 +1,6 @@
 #include "control/runtime.h"
 
+#include "report/report.h"
 #include "x64/backend.h"
 
 #include <algorithm>
@@ -61,6 +62,8 @@ void logEvent(const std::string &text) { write(runtime().options.log, "yk: " + t
 void logAbort(AbortReason reason, const std::string &where) {
   const auto index = static_cast<size_t>(reason);
   ++runtime().statistics.aborts[index];
+  if (runtime().options.isReporting())
+    report::addAbort(reason, where);
   if (logs(LogLevel::Warnings))
     logEvent(std::string("aborted (") + kAbortReasonNames[index] + "): " + where);
 }
@@ -71,19 +74,25 @@ void logIr(std::string_view stage, const std::string &title, const std::string &
         "--- Begin " + name + ": " + title + " ---\n" + text + "--- End " + name + " ---\n");
 }
 
-void writeStatistics() {
-  const std::string &path = runtime().options.statisticsPath;
-  if (path.empty())
-    return;
-  const RuntimeLock lock;
+void writeFile(const std::string &variable, const std::string &path, const std::string &text) {
   std::FILE *file = path == "-" ? stderr : std::fopen(path.c_str(), "we");
   if (file == nullptr) {
-    logEvent("YKD_LOG_STATS: cannot write " + path + ": " + std::strerror(errno));
+    logEvent(variable + ": cannot write " + path + ": " + std::strerror(errno));
     return;
   }
-  write(file, statisticsAsJson(runtime().statistics));
+  write(file, text);
   if (file != stderr)
     std::fclose(file);
+}
+
+void writeStatistics() {
+  const Options &options = runtime().options;
+  if (options.isReporting())
+    report::write();
+  if (options.statisticsPath.empty())
+    return;
+  const RuntimeLock lock;
+  writeFile("YKD_LOG_STATS", options.statisticsPath, statisticsAsJson(runtime().statistics));
 }
 
 } // namespace yk

@@ -92,6 +92,8 @@ inline bool logs(LogLevel level) { return runtime().options.logLevel >= level; }
 void logEvent(const std::string &text);
 void logAbort(AbortReason reason, const std::string &where);
 void logIr(std::string_view stage, const std::string &title, const std::string &text);
+// `variable` named the file; "-" is standard error.
+void writeFile(const std::string &variable, const std::string &path, const std::string &text);
 void writeStatistics();
 
 } // namespace yk

@@ -4,6 +4,7 @@
 #include "control/threads.h"
 
 #include "control/runtime.h"
+#include "report/sampler.h"
 
 #include <algorithm>
 #include <pthread.h>
@@ -73,6 +74,8 @@ ThreadState &registerThread() {
     state->stackAllowance = std::min(size / 16, policy::kStackAllowance);
   }
   currentThread = state.get();
+  if (runtime().options.isReporting())
+    report::sampleThisThread();
   const RuntimeLock lock;
   pthread_setspecific(Threads::all().key, currentThread);
   Threads::all().states.push_back(std::move(state));

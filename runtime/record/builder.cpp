@@ -13,14 +13,10 @@ using namespace ir;
 using format::Kind;
 using format::Operand;
 
-namespace {
-
-Access accessOf(const format::Instruction &instruction, Provenance provenance, Type type) {
+Access Builder::accessOf(const Instruction &instruction, Provenance provenance, Type type) {
   const bool isField = provenance.field + bytesOf(type) <= provenance.objectSize;
   return {provenance.region, instruction.typeClass, isField ? provenance.field : Access::kAnyField};
 }
-
-} // namespace
 
 Builder::Builder(const Recording &recording, const Options &options, CompiledTrace &result)
     : recording_(recording), options_(options), result_(result), out_(options.optimisations) {
@@ -124,7 +120,10 @@ void Builder::runBlock() {
   if ((function.block(top().block).flags & format::kLogged) != 0)
     take();
   for (const Instruction &instruction : function.instructions(top().block))
-    runInstruction(instruction, function.operands(instruction.operands));
+    if (runner_) [[unlikely]]
+      runner_(instruction, function.operands(instruction.operands));
+    else
+      runInstruction(instruction, function.operands(instruction.operands));
   retried_ = nullptr;
 }
 

@@ -9,15 +9,24 @@
 
 namespace yk {
 
+namespace report {
+struct Notes;
+}
+
 class Builder {
 public:
   Builder(const Recording &recording, const Options &options, CompiledTrace &result);
 
   // Fills in the result's IR and snapshots. The IR is folded but not yet optimised.
   void run();
+  // Either may come before run: see builder_verify.cpp and builder_report.cpp.
+  void addChecks();
+  void observe(report::Notes &notes);
   [[nodiscard]] std::span<const Function *const> functions() const { return functions_; }
 
 private:
+  class Observer;
+  class Verifier;
   using Instruction = format::Instruction;
   using Operands = std::span<const format::Operand>;
 
@@ -42,6 +51,7 @@ private:
   };
 
   // builder.cpp: the walk.
+  static ir::Access accessOf(const Instruction &instruction, Provenance provenance, ir::Type type);
   void startRoot();
   void startSide();
   void runBlock();
@@ -112,7 +122,8 @@ private:
   const Options &options_;
   CompiledTrace &result_;
   opt::Emitter out_;
-  size_t position_ = 0; // In the log.
+  std::function<void(const Instruction &, Operands)> runner_; // Stands in for runInstruction.
+  size_t position_ = 0;                                       // In the log.
   bool ended_ = false;
 
   std::vector<Frame> frames_;

@@ -126,6 +126,15 @@ void remove(format::Module &module) {
   delete static_cast<Unit *>(std::exchange(module.runtimeData, nullptr));
 }
 
+std::vector<const Function *> allFunctions() {
+  const std::scoped_lock lock(registry().mutex);
+  std::vector<const Function *> functions;
+  for (format::Module *module : registry().modules)
+    for (const Function &function : unitOf(*module)->functions)
+      functions.push_back(&function);
+  return functions;
+}
+
 void lockForFork() { registry().mutex.lock(); }
 void unlockAfterFork() { registry().mutex.unlock(); }
 

@@ -121,6 +121,7 @@ bool isReached(const format::Module &module);
 void remove(format::Module &module);
 // Null if the runtime cannot read the module.
 const Unit *open(format::Module &module);
+std::vector<const Function *> allFunctions();
 
 void lockForFork();
 void unlockAfterFork();

@@ -136,7 +136,7 @@ void Recorder::finishAway() {
 
 void Recorder::abort(AbortReason reason) {
   active_ = false;
-  logAbort(reason, logs(LogLevel::Warnings) ? recording_.describe() : "");
+  logAbort(reason, runtime().options.isDescribing() ? recording_.describe() : "");
   recording_ = {};
 }
 

@@ -17,6 +17,7 @@ public:
   void startRoot(YkMT &mt, std::shared_ptr<Anchor> anchor, const YkLocation *location);
   void startSide(YkMT &mt, CompiledTrace &parent, ir::ExitId exit);
 
+  [[nodiscard]] bool isActive() const { return active_; }
   [[nodiscard]] uint64_t ticket() const { return ticket_; }
   // Whether `frame` still logs. If not, clears its flags.
   bool isRecording(Activation &frame) const;

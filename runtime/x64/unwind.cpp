@@ -1,5 +1,7 @@
 #include "x64/unwind.h"
 
+#include "x64/debugger.h"
+
 #include <algorithm>
 #include <cstring>
 #include <unwind.h>
@@ -85,6 +87,7 @@ void registerUnwindInformation(std::span<const uint8_t> area) {
   section.start = area.data();
   section.size = area.size();
   __register_frame(&section);
+  describeToDebugger(area, std::as_bytes(std::span(&section, 1)));
 }
 
 } // namespace yk::x64

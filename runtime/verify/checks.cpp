@@ -1,0 +1,91 @@
+#include "verify/checks.h"
+
+#include "control/locations.h"
+#include "control/runtime.h"
+
+#include <bit>
+#include <charconv>
+#include <cstdlib>
+#include <sysexits.h>
+
+namespace yk::verify {
+
+namespace {
+
+[[noreturn]] void stop(const std::string &text) {
+  insideRuntime = true;
+  std::fflush(stdout);
+  std::fprintf(stderr, "yk: broken promise: %s\n", text.c_str());
+  std::_Exit(EX_SOFTWARE);
+}
+
+template <class Number, class... Format> std::string toText(Number number, Format... format) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.begin(), text.end(), number, format...).ptr};
+}
+
+std::string describeAs(ir::Type type, uint64_t bits) {
+  if (type == ir::Type::F32)
+    return toText(std::bit_cast<float>(static_cast<uint32_t>(bits)));
+  return type == ir::Type::F64 ? toText(std::bit_cast<double>(bits)) : describe(bits);
+}
+
+std::string describeLocation(const Anchor &anchor) {
+  return anchor.name.empty() ? "a location" : "the location '" + anchor.name + "'";
+}
+
+} // namespace
+
+std::string describe(const Function *function, Hint instruction) {
+  return function->positionOf(*instruction) + ", in " + function->name();
+}
+
+// A large number is probably an address.
+std::string describe(uint64_t value) {
+  const auto number = static_cast<int64_t>(value);
+  return number >= INT32_MIN && number <= UINT32_MAX ? toText(number) : "0x" + toText(value, 16);
+}
+
+void fail(const Function *function, Hint instruction, const std::string &what) {
+  stop(describe(function, instruction) + ": " + what);
+}
+
+void checkUnchanged(const Function *function, Hint hint, const CompiledTrace *trace,
+                    uint64_t folded, uint64_t actual) {
+  // Another thread may have invalidated the trace, which runs on as far as its back edge.
+  if (folded == actual || trace->dead)
+    return;
+  fail(function, hint,
+       std::string(hint->kind == format::Kind::Call ? "the result of a yk_idempotent call"
+                                                    : "a yk_stable value") +
+           " changed from " + describeAs(hint->type, folded) + " to " +
+           describeAs(hint->type, actual) + ", and no watch of the trace was invalidated");
+}
+
+void checkAllocated(const Function *function, Hint call, uint64_t object) {
+  if (object == 0)
+    fail(function, call, "a yk_allocator function returned null");
+}
+
+void checkOutside(const Function *function, Hint access, uint64_t address, uint64_t size,
+                  uint64_t object, uint64_t objectSize) {
+  if (address < object + objectSize && object < address + size)
+    fail(function, access,
+         "an older pointer reaches " + describe(address) + ", inside the yk_fresh object at " +
+             describe(object));
+}
+
+void checkNotDropped(const YkLocation &location, Site usedAt) {
+  if (const Anchor *anchor = firstAnchor(wordOf(location)); anchor != nullptr && anchor->dropped)
+    fail(usedAt.function, &usedAt.instruction(),
+         describeLocation(*anchor) + " is used after yk_location_drop");
+}
+
+void failDroppedTwice(const Anchor &anchor) {
+  const std::string what = describeLocation(anchor) + " is passed to yk_location_drop twice";
+  if (anchor.site.function == nullptr)
+    stop(what);
+  fail(anchor.site.function, &anchor.site.instruction(), what + "; it was hot here");
+}
+
+} // namespace yk::verify

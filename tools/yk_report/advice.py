@@ -1,0 +1,123 @@
+"""Ranks the hints that may be missing by the share of the run that each might save."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .profile import Json, Profile
+
+# For each kind of finding: the hint, how much of the time at stake it usually saves, and the words.
+KINDS = {
+    "control-point": ("yk_mt_control_point", 0.8,
+                      "{detail} runs outside traces; put yk_mt_control_point after every backward "
+                      "jump of the guest, and yk_mt_waypoint where its functions start"),
+    "decode": ("yk_promote, yk_stable", 1.0,
+               "the opcode is loaded here and switched on in traces; yk_promote the program "
+               "counter after the control point, and make this load yk_stable"),
+    "promote-at-entry": ("yk_promote", 1.0,
+                         "a variable that is live at this control point keeps {because} from "
+                         "folding; yk_promote it after the control point"),
+    "promote": ("yk_promote", 0.5,
+                "the value from here keeps {because} from folding; yk_promote it if it has few "
+                "values at each place in the guest"),
+    "stable": ("yk_stable", 1.0,
+               "this load has a constant address, and keeps {because} from folding; make it "
+               "yk_stable if it does not change"),
+    "idempotent": ("yk_idempotent", 1.0,
+                   "{detail} is called on constants and writes nothing; mark it yk_idempotent if "
+                   "its answer does not change"),
+    "look-up": ("yk_idempotent, yk_guess", 0.3,
+                "{detail} stays a call, and writes nothing; promote its arguments and mark it "
+                "yk_idempotent, or yk_guess its answer and check that"),
+    "unroll": ("yk_unroll", 0.3,
+               "{detail} is not inlined, probably for its loop; mark it yk_unroll if the guest's "
+               "code fixes the number of rounds, and yk_outline if not"),
+    "region-store": ("yk_region_type", 1.0,
+                     "this store is in no region, so {because} must load again; give what it "
+                     "writes a region"),
+    "region-load": ("yk_region_type", 1.0,
+                    "this load is in no region, so it is repeated after the store at {because}; "
+                    "give what it reads a region"),
+    "dead": ("yk_dead", 0.4,
+             "traces store this and never load it; if it is a temporary or a popped frame, pass "
+             "it to yk_dead"),
+    "guard": ("yk_outline", 1.0,
+              "a guard in {detail} keeps leaving traces; if it tests guest data, move it into a "
+              "yk_outline function"),
+    "too-many-values": ("yk_promote", 1.0,
+                        "this promotion or call in {detail} meets too many values; promote "
+                        "something that varies less, or nothing"),
+}
+WORTH_SAYING = 0.01
+VALUES_BEFORE_TOO_MANY = 4
+
+
+@dataclass
+class Advice:
+    at: str
+    hint: str
+    text: str
+    share: float
+
+
+@dataclass
+class Clue:
+    kind: str
+    at: str
+    seconds: float
+    because: str = ""
+    detail: str = ""
+
+
+def from_traces(profile: Profile) -> Iterator[Clue]:
+    for trace in profile.traces:
+        weights = sum(finding["weight"] for finding in trace["findings"])
+        each = profile.seconds(trace["ticks"]) / max(trace["size"], weights, 1)
+        for finding in trace["findings"]:
+            yield Clue(finding["kind"], finding["at"], each * finding["weight"], finding["because"])
+
+
+def from_calls(profile: Profile) -> Iterator[Clue]:
+    for call in profile.calls:
+        if call.remedy:
+            yield Clue(call.remedy["kind"], call.remedy["at"], call.seconds,
+                       f"the call of {call.function} at {call.at}", call.function)
+
+
+def from_guards(profile: Profile) -> Iterator[Clue]:
+    exits: list[Json] = [one for trace in profile.traces for one in trace["exits"]]
+    taken = sum(one["taken"] for one in exits)
+    for one in exits:
+        is_spent = one["is_promotion"] and one["tries"] >= VALUES_BEFORE_TOO_MANY
+        yield Clue("too-many-values" if is_spent else "guard", one["at"],
+                   profile.time["exits"] * one["taken"] / taken, detail=one["function"])
+
+
+def from_interpreter(profile: Profile) -> Iterator[Clue]:
+    if not profile.interpreter or not profile.dump["is_enabled"]:
+        return
+    dispatching = [function for function in profile.interpreter if function["dispatch"]]
+    hottest = max(dispatching or profile.interpreter, key=lambda function: int(function["ticks"]))
+    at = hottest["dispatch"] or profile.dump["dispatch"] or hottest["name"]
+    seconds = profile.time["interpreter"]
+    # With traces running, much of the rest is warm-up and work that no trace could do.
+    yield Clue("control-point", at, seconds * (0.3 if profile.traces else 1),
+               detail=f"{seconds / profile.total:.0%} of the time")
+
+
+def advise(profile: Profile) -> list[Advice]:
+    """One piece for each hint and function or line, the most promising first."""
+    groups: defaultdict[tuple[str, str], list[Clue]] = defaultdict(list)
+    for source in from_traces, from_calls, from_guards, from_interpreter:
+        for clue in source(profile):
+            is_on_callee = clue.kind in ("idempotent", "look-up", "unroll")
+            groups[clue.kind, clue.detail if is_on_callee else clue.at].append(clue)
+    advice = []
+    for (kind, _), clues in groups.items():
+        hint, saving, words = KINDS[kind]
+        main = max(clues, key=lambda clue: clue.seconds)
+        share = saving * sum(clue.seconds for clue in clues) / profile.total
+        if share >= WORTH_SAYING:
+            text = words.format(because=main.because or "the trace", detail=main.detail)
+            advice.append(Advice(main.at, hint, text, share))
+    return sorted(advice, key=lambda one: -one.share)
