@@ -10,7 +10,7 @@
 // CHECK-NEXT: in interpret ()
 // CHECK-NEXT: in main ()
 
-// RUN: YKD_TPROF=1 sh -c 'echo /tmp/perf-$$.map; exec "$0" > /dev/null' %t | xargs -I MAP mv MAP %t.map
+// RUN: map=$(YKD_TPROF=1 sh -c 'echo /tmp/perf-$$.map; exec "$0" > /dev/null' %t) && mv $map %t.map
 // RUN: FileCheck %s --check-prefix=PERF < %t.map
 // PERF: {{^[0-9a-f]+ [0-9a-f]+}} yk trace 0 at {{.*}}tools.c:
 

@@ -78,8 +78,8 @@ static void dead(long *temporary, long *copy, const long *used) {
     *temporary = 42;
     yk_dead(temporary, sizeof *temporary);
     *copy = *temporary;
-    // DEAD: verify.c:[[#@LINE+1]], in dead: the value 42 is used, {{.*}}verify.c:[[#@LINE-2]], in
-    // dead
+    // DEAD: verify.c:[[#@LINE+2]], in dead: the value 42 is used,
+    // DEAD-SAME: yk_dead at {{.*}}verify.c:[[#@LINE-3]], in dead
     checksum += *used;
   }
 }
