@@ -6,6 +6,7 @@
 #include "control/runtime.h"
 #include "control/threads.h"
 #include "deopt/activation.h"
+#include "verify/checks.h"
 
 #include <algorithm>
 #include <alloca.h>
@@ -35,6 +36,8 @@ bool isDue(Heat &heat, YkLocation *location) {
 }
 
 [[gnu::noinline]] Recorder *startRoot(Visit &visit, Anchor &anchor) {
+  if (runtime().options.verify && visit.location != nullptr)
+    verify::checkNotDropped(*visit.location, visit.site);
   // The location's other sites share its count, and one of them may have a trace to enter.
   const bool isShared = visit.location != nullptr &&
                         (firstAnchor(wordOf(*visit.location)) != &anchor ||
@@ -43,7 +46,7 @@ bool isDue(Heat &heat, YkLocation *location) {
     return nullptr;
   // What is being compiled may well inline this.
   if (visit.mt->isSelfTuning && visit.site.isWaypoint() && compilerBacklog() >= policy::kBacklog) {
-    anchor.heat.countdown = thresholdOf(visit.site, *visit.mt) / 8;
+    anchor.heat.countdown = policy::kLinkedThreshold;
     return nullptr;
   }
   Recorder &recorder = thisThread().recorder;
@@ -86,6 +89,12 @@ bool isDue(Heat &heat, YkLocation *location) {
   return &recorder;
 }
 
+// Word by word: they have just been stored that way, and a wider load would stall.
+void copyValues(const auto &from, auto &to) {
+  for (size_t i = 0; i < from.size(); ++i)
+    to[i] = *static_cast<const volatile uint64_t *>(&from[i]);
+}
+
 Anchor *anchorAt(Visit &visit) {
   if (visit.location == nullptr)
     return nullptr;
@@ -93,25 +102,35 @@ Anchor *anchorAt(Visit &visit) {
   return anchor != nullptr ? anchor : warmUp(*visit.location, visit.site, *visit.mt);
 }
 
+[[gnu::noinline, gnu::cold]] void logEntry(Site site) {
+  logEvent("entering a trace at " + site.function->positionOf(site.instruction()));
+}
+
+x64::Cell *enterTrace(Visit &visit, Anchor &anchor) {
+  ++runtime().statistics.traceExecutions;
+  if (logs(LogLevel::Execution)) [[unlikely]]
+    logEntry(anchor.site);
+  return x64::enter(visit.values.data(), &anchor);
+}
+
+// Where to go on from: the anchor that a trace `reached`, or else the site that a twin stopped at.
+Anchor *nextAnchor(Visit &visit, x64::Cell *reached) {
+  if (reached == nullptr)
+    return visit.location == nullptr || countInline(*visit.location) ? nullptr : anchorAt(visit);
+  auto *anchor = static_cast<Anchor *>(reached);
+  visit.site = anchor->site;
+  visit.location = nullptr;
+  return anchor;
+}
+
 // Runs traces, and twins where it must, until the frame returns or the host can take over.
 [[gnu::always_inline]] inline void drive(Visit &visit, Anchor *anchor) {
   while (true) {
+    x64::Cell *reached = nullptr;
     if (anchor != nullptr && anchor->code.load(std::memory_order_acquire) != x64::leaveCode()) {
-      ++runtime().statistics.traceExecutions;
-      if (logs(LogLevel::Execution)) [[unlikely]]
-        logEvent("entering a trace at " +
-                 visit.site.function->positionOf(visit.site.instruction()));
-      x64::Cell *reached = x64::enter(visit.values.data(), anchor);
-      if (reached == &returnCell()) {
+      reached = enterTrace(visit, *anchor);
+      if (reached == &returnCell())
         visit.state = Visit::State::Returned;
-        return;
-      }
-      if (reached != nullptr) {
-        anchor = static_cast<Anchor *>(reached);
-        visit.site = anchor->site;
-        visit.location = nullptr;
-        continue;
-      }
     } else {
       Recorder *recorder = anchor != nullptr ? startRoot(visit, *anchor) : nullptr;
       if (recorder == nullptr && visit.site.function == visit.host)
@@ -120,8 +139,14 @@ Anchor *anchorAt(Visit &visit) {
     }
     if (visit.state != Visit::State::AtSite)
       return;
-    anchor = visit.location == nullptr || countInline(*visit.location) ? nullptr : anchorAt(visit);
+    anchor = nextAnchor(visit, reached);
   }
+}
+
+[[gnu::noinline]] uint64_t finishInDriver(Visit &visit, x64::Cell *reached) {
+  if (visit.state == Visit::State::AtSite)
+    drive(visit, nextAnchor(visit, reached));
+  return visit.values[0];
 }
 
 [[gnu::noinline]] void visitFrom(Visit &visit, Anchor *anchor) {
@@ -150,8 +175,11 @@ uint64_t finishFromSite(Visit *visit, YkLocation *location, const Function *func
   visit->mt = mt;
   visit->host = nullptr;
   visit->state = Visit::State::AtSite;
-  drive(*visit, countInline(*location) ? nullptr : anchorAt(*visit));
-  return visit->values[0];
+  // Guest recursion comes through here on each call, and mostly one trace tree runs to the return.
+  Anchor *anchor = findAnchor(*location, visit->site);
+  const bool hasTrace = anchor != nullptr && anchor->heat.state == Heat::State::Compiled;
+  x64::Cell *reached = hasTrace ? enterTrace(*visit, *anchor) : nullptr;
+  return reached == &returnCell() ? visit->values[0] : finishInDriver(*visit, reached);
 }
 
 x64::Cell *handleExit(void *owner, ir::ExitId exit, const x64::MachineState &machine,
@@ -173,17 +201,10 @@ x64::Cell *handleExit(void *owner, ir::ExitId exit, const x64::MachineState &mac
     logEvent("leaving trace " + std::to_string(trace.id) + " at exit " +
              std::to_string(indexOf(exit)));
   // Starting a side trace may retire this one, and nothing on the stack would keep it.
-  const Snapshot &snapshot = trace.snapshotOf(exit);
-  const auto copyOf = []<class Element>(std::span<const Element> elements, void *room) {
-    std::ranges::copy(elements, static_cast<Element *>(room));
-    return std::span<const Element>(static_cast<Element *>(room), elements.size());
-  };
-  const auto frames = trace.snapshots.framesOf(snapshot);
-  const auto slots = trace.snapshots.slotsOf(snapshot);
-  void *frameRoom = alloca(frames.size_bytes());
-  void *slotRoom = alloca(slots.size_bytes() + 1);
-  const Resumption resumption{copyOf(frames, frameRoom), copyOf(slots, slotRoom), values,
-                              exception};
+  const auto saved = trace.snapshots.framesOf(trace.snapshotOf(exit));
+  auto *frames = static_cast<const SavedFrame **>(alloca(saved.size_bytes()));
+  std::ranges::copy(saved, frames);
+  const Resumption resumption{{frames, saved.size()}, values, exception};
   resume(visit, resumption, startSide(*visit.mt, trace, exit));
   return nullptr;
 }
@@ -216,9 +237,9 @@ uint32_t __yk_control_point(format::ControlFrame *frame, format::Module *module,
   Anchor *anchor = anchorAt(visit);
   if (anchor == nullptr)
     return site;
-  visit.values = frame->values;
+  copyValues(frame->values, visit.values);
   visitFrom(visit, anchor);
-  frame->values = visit.values;
+  copyValues(visit.values, frame->values);
   frame->location = visit.location;
   return visit.state == Visit::State::AtSite ? static_cast<uint32_t>(visit.site.instruction().imm)
          : visit.state == Visit::State::Returned ? format::kReturnValue

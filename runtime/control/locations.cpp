@@ -1,6 +1,7 @@
 #include "control/locations.h"
 
 #include "control/runtime.h"
+#include "verify/checks.h"
 
 #include <algorithm>
 #include <ctime>
@@ -84,17 +85,14 @@ Anchor *warmUp(YkLocation &location, Site site, YkMT &mt) {
     return nullptr;
   }
   const RuntimeLock lock;
-  Anchor &anchor = makeAnchor(location, site, mt);
-  if (visits >= threshold && anchor.heat.failures == 0)
-    anchor.heat.countdown = 0;
-  return &anchor;
+  return &makeAnchor(location, site, threshold - std::min(visits, threshold));
 }
 
-Anchor &makeAnchor(YkLocation &location, Site site, YkMT &mt) {
+Anchor &makeAnchor(YkLocation &location, Site site, uint32_t visits) {
   if (Anchor *known = findAnchor(location, site))
     return *known;
   Anchor &anchor = addAnchor(location, site);
-  anchor.heat.countdown = thresholdOf(site, mt);
+  anchor.heat.countdown = visits;
   return anchor;
 }
 
@@ -112,6 +110,11 @@ void dropLocation(YkLocation location) {
   for (Anchor *next = firstAnchor(location.state); next != nullptr;) {
     const std::shared_ptr<Anchor> anchor = std::move(next->self);
     next = anchor->next;
+    if (runtime().options.verify) {
+      anchor->self = anchor; // It stays, to catch a later use.
+      if (anchor->dropped)
+        verify::failDroppedTwice(*anchor);
+    }
     anchor->dropped = true;
     if (anchor->trace)
       discard(*anchor->trace);

@@ -10,8 +10,7 @@ class Recorder;
 
 // The frames that an exit has yet to rebuild, outermost first.
 struct Resumption {
-  std::span<const SavedFrame> frames;
-  std::span<const SavedSlot> slots;
+  std::span<const SavedFrame *const> frames;
   std::span<const uint64_t> values;
   void *exception; // To raise again from the innermost frame's call.
 };
@@ -29,6 +28,7 @@ struct Activation : format::TwinFrame {
   Recorder *recorder = nullptr;
   uint64_t ticket = 0;
   size_t logStart = 0;
+  uint32_t backEdges = 0;
   int guestDepth = 0; // To go back to when it returns.
 
   [[nodiscard]] bool isOutermost() const { return visit != nullptr; }

@@ -13,14 +13,10 @@ using namespace ir;
 using format::Kind;
 using format::Operand;
 
-namespace {
-
-Access accessOf(const format::Instruction &instruction, Provenance provenance, Type type) {
+Access Builder::accessOf(const Instruction &instruction, Provenance provenance, Type type) {
   const bool isField = provenance.field + bytesOf(type) <= provenance.objectSize;
   return {provenance.region, instruction.typeClass, isField ? provenance.field : Access::kAnyField};
 }
-
-} // namespace
 
 Builder::Builder(const Recording &recording, const Options &options, CompiledTrace &result)
     : recording_(recording), options_(options), result_(result), out_(options.optimisations) {
@@ -62,15 +58,13 @@ void Builder::startSide() {
   stackUsed_ = out_.trace().frameSize = parent.code->frameSize();
   result_.localsMade = parent.localsMade;
   const std::vector<Ref> values = opt::inherit(out_, parent.ir, recording_.parentExit);
-  const std::span<const SavedSlot> slots = parent.snapshots.slotsOf(snapshot);
-  size_t next = 0;
-  for (const SavedFrame &saved : parent.snapshots.framesOf(snapshot)) {
-    Frame &frame = pushFrame(*saved.function);
-    frame.block = saved.block;
+  auto value = values.begin();
+  for (const SavedFrame *saved : parent.snapshots.framesOf(snapshot)) {
+    Frame &frame = pushFrame(*saved->function);
+    frame.block = saved->block;
     frame.waiting = true;
-    for (const size_t last = next + saved.slotCount; next < last; ++next)
-      variable(slots[next].slot) =
-          wrap(out_.reinterpret(slots[next].type, values[next]), slots[next].provenance);
+    for (const SavedSlot &slot : saved->slots)
+      variable(slot.slot) = wrap(out_.reinterpret(slot.type, *value++), slot.provenance);
   }
   guestDepth_ = snapshot.guestDepth - static_cast<int>(frames_.size() - 1);
   generic_ = snapshot.generic;
@@ -126,7 +120,10 @@ void Builder::runBlock() {
   if ((function.block(top().block).flags & format::kLogged) != 0)
     take();
   for (const Instruction &instruction : function.instructions(top().block))
-    runInstruction(instruction, function.operands(instruction.operands));
+    if (runner_) [[unlikely]]
+      runner_(instruction, function.operands(instruction.operands));
+    else
+      runInstruction(instruction, function.operands(instruction.operands));
   retried_ = nullptr;
 }
 

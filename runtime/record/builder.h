@@ -9,15 +9,24 @@
 
 namespace yk {
 
+namespace report {
+struct Notes;
+}
+
 class Builder {
 public:
   Builder(const Recording &recording, const Options &options, CompiledTrace &result);
 
   // Fills in the result's IR and snapshots. The IR is folded but not yet optimised.
   void run();
+  // Either may come before run: see builder_verify.cpp and builder_report.cpp.
+  void addChecks();
+  void observe(report::Notes &notes);
   [[nodiscard]] std::span<const Function *const> functions() const { return functions_; }
 
 private:
+  class Observer;
+  class Verifier;
   using Instruction = format::Instruction;
   using Operands = std::span<const format::Operand>;
 
@@ -38,9 +47,11 @@ private:
     bool waiting = false;     // It is the parent's, and has not yet been the innermost.
     uint32_t stackBefore = 0; // `stackUsed_` to go back to when it returns.
     ir::Ref shared = ir::Ref::None;
+    const SavedFrame *whileCalling = nullptr; // The same for every exit under one call.
   };
 
   // builder.cpp: the walk.
+  static ir::Access accessOf(const Instruction &instruction, Provenance provenance, ir::Type type);
   void startRoot();
   void startSide();
   void runBlock();
@@ -78,11 +89,13 @@ private:
   void allocateLocals();
   void killLocals();
   std::vector<format::LiveSlot> liveAfterCall(const Frame &frame, bool withResult) const;
-  void saveFrame(const Frame &frame, uint32_t block, std::span<const format::LiveSlot> live,
-                 bool inCall, ir::Exit &exit);
+  const SavedFrame *describe(const Frame &frame, uint32_t block,
+                             std::span<const format::LiveSlot> live, bool inCall);
+  void saveFrame(const Frame &frame, const SavedFrame &shape, ir::Exit &exit);
   ir::Exit beginExit(const Instruction &cause, ExitKind kind);
   ir::Exit exitAt(uint32_t block, const Instruction &cause, ExitKind kind);
   ir::Exit exitInCall(const Instruction &call, bool withResult);
+  std::optional<ir::Exit> exitOnThrow(const Instruction &call);
   void stress(uint32_t block, const Instruction &cause);
 
   Frame &top() { return frames_.back(); }
@@ -109,13 +122,15 @@ private:
   const Options &options_;
   CompiledTrace &result_;
   opt::Emitter out_;
-  size_t position_ = 0; // In the log.
+  std::function<void(const Instruction &, Operands)> runner_; // Stands in for runInstruction.
+  size_t position_ = 0;                                       // In the log.
   bool ended_ = false;
 
   std::vector<Frame> frames_;
   std::vector<Value> variables_;
   std::vector<const Function *> functions_;    // Kept only for the log.
   std::unordered_map<uint64_t, Value> stable_; // By address: what yk_stable has read.
+  SavedFrame shape_{};                         // Scratch for describe.
   uint32_t stackUsed_ = 0;
   int guestDepth_ = 0; // Not counting `frames_`.
   ir::Ref entryCheck_ = ir::Ref::None;

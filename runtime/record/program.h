@@ -1,10 +1,12 @@
 // The program's twins and their IR, read in place from the modules that are loaded.
 #pragma once
 
+#include "deopt/saved_frame.h"
 #include "format/protocol.h"
 #include "ir/trace.h"
 
 #include <atomic>
+#include <forward_list>
 #include <span>
 #include <string>
 
@@ -48,6 +50,7 @@ public:
   [[nodiscard]] std::string positionOf(const format::Instruction &instruction) const;
 
   mutable std::optional<CallSummary> summary; // Under the lock in call_effects.cpp.
+  mutable std::vector<std::forward_list<SavedFrame>> savedFrames; // By block; see share().
 
 private:
   const Unit *unit_;
@@ -119,6 +122,7 @@ bool isReached(const format::Module &module);
 void remove(format::Module &module);
 // Null if the runtime cannot read the module.
 const Unit *open(format::Module &module);
+std::vector<const Function *> allFunctions();
 
 void lockForFork();
 void unlockAfterFork();

@@ -22,6 +22,12 @@ bool matches(const Function &caller, const Instruction &call, const Function &ca
                             &format::Operand::type, &format::Operand::type);
 }
 
+// Counts one more time round a loop, if the trace may hold it.
+bool goesRound(Activation &frame) {
+  return frame.function->has(format::kHasControlPoint) ||
+         (frame.function->has(format::kUnroll) && ++frame.backEdges <= policy::kMaxUnrolled);
+}
+
 } // namespace
 
 std::string Recording::describe() const {
@@ -30,7 +36,7 @@ std::string Recording::describe() const {
     return root->name.empty() ? position : root->name + " (" + position + ")";
   }
   const Snapshot &snapshot = parent->snapshotOf(parentExit);
-  const Function &function = *parent->snapshots.framesOf(snapshot).back().function;
+  const Function &function = *parent->snapshots.framesOf(snapshot).back()->function;
   return "exit " + std::to_string(indexOf(parentExit)) + " of trace " + std::to_string(parent->id) +
          " (" + function.positionOf(*snapshot.cause) + ")";
 }
@@ -130,7 +136,7 @@ void Recorder::finishAway() {
 
 void Recorder::abort(AbortReason reason) {
   active_ = false;
-  logAbort(reason, logs(LogLevel::Warnings) ? recording_.describe() : "");
+  logAbort(reason, runtime().options.isDescribing() ? recording_.describe() : "");
   recording_ = {};
 }
 
@@ -157,10 +163,9 @@ void Recorder::passBlock(Activation &frame, uint32_t block) {
   const uint32_t flags = frame.function->block(block).flags;
   if ((flags & format::kLandingPad) != 0)
     return abort(AbortReason::Exception);
-  const bool unrolls = frame.function->has(format::kUnroll | format::kHasControlPoint);
   const size_t length = recording_.log.size();
   if (!frame.isOutermost() && (flags & format::kBackEdge) != 0 &&
-      (!unrolls || length > policy::kMaxInlining))
+      (!goesRound(frame) || length > policy::kMaxInlining))
     return outline(frame);
   if (length > policy::kMaxTrace)
     return abort(AbortReason::TooLong);
@@ -283,9 +288,12 @@ bool Recorder::reachControlPoint(Activation &frame, Site site, YkLocation *locat
     step(ControlStep::Loop);
   } else if (isLive || isHandBack) {
     step(ControlStep::Link);
+    const YkMT &mt = *recording_.mt;
+    const uint32_t wait =
+        std::min(thresholdOf(site, mt), mt.isSelfTuning ? policy::kLinkedThreshold : UINT32_MAX);
     const RuntimeLock lock;
     recording_.target =
-        isLive ? makeAnchor(*location, site, *recording_.mt).self : std::make_shared<Anchor>(site);
+        isLive ? makeAnchor(*location, site, wait).self : std::make_shared<Anchor>(site);
     if (isHandBack)
       recording_.target->heat.state = Heat::State::GivenUp;
   } else {
