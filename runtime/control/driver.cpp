@@ -117,6 +117,7 @@ x64::Cell *enterTrace(Visit &visit, Anchor &anchor) {
 Anchor *nextAnchor(Visit &visit, x64::Cell *reached) {
   if (reached == nullptr)
     return visit.location == nullptr || countInline(*visit.location) ? nullptr : anchorAt(visit);
+  seeInstalledTraces();
   auto *anchor = static_cast<Anchor *>(reached);
   visit.site = anchor->site;
   visit.location = nullptr;
@@ -184,6 +185,7 @@ uint64_t finishFromSite(Visit *visit, YkLocation *location, const Function *func
 
 x64::Cell *handleExit(void *owner, ir::ExitId exit, const x64::MachineState &machine,
                       void *exception) {
+  seeInstalledTraces();
   auto &trace = *static_cast<CompiledTrace *>(owner);
   auto &visit = *reinterpret_cast<Visit *>(machine.enteredWith());
   const ir::Exit &taken = trace.ir[exit];

@@ -8,6 +8,8 @@
 
 namespace yk {
 
+std::atomic<uint32_t> installations = 0;
+
 namespace {
 
 void bury(CompiledTrace &trace) {
@@ -58,6 +60,7 @@ bool install(const std::shared_ptr<CompiledTrace> &trace,
     watch->traces.push_back(trace);
   }
 
+  ++installations;
   if (CompiledTrace *parent = trace->parent) {
     parent->sides.push_back(trace);
     parent->exits[indexOf(trace->parentExit)].heat.state = Heat::State::Compiled;

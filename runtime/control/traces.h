@@ -90,6 +90,11 @@ struct CompiledTrace : std::enable_shared_from_this<CompiledTrace> {
   }
 };
 
+// A patched jump can bring a thread into a new trace, unseen by C++. Whatever reads that trace's
+// data afterwards calls this first, which orders it after `install`.
+extern std::atomic<uint32_t> installations;
+inline void seeInstalledTraces() { (void)installations.load(std::memory_order_acquire); }
+
 // All of these need the lock.
 
 // Makes a trace reachable. False if its root, its parent or one of its watches has gone.
