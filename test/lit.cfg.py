@@ -18,6 +18,6 @@ config.environment["PATH"] = os.pathsep.join(
 compare = os.path.join(config.test_source_root, "e2e", "Inputs", "compare.py")
 arguments = '"%t" "%s"'
 if sanitiser := lit_config.params.get("sanitiser"):
-    arguments = f'"%t.{sanitiser}" "%s" --sanitiser {sanitiser}'
-    config.environment["LD_LIBRARY_PATH"] = os.path.join(config.yk_build_dir, "lib", sanitiser)
+    runtime = os.path.join(config.yk_build_dir, "lib", sanitiser)
+    arguments = f'"%t.{sanitiser}" "%s" --sanitised {shlex.quote(runtime)}'
 config.substitutions.append(("%compare", f"python3 {shlex.quote(compare)} {arguments}"))

@@ -35,14 +35,17 @@ def build(options, name, compiler):
         inputs = ["library.a"]
     elif options.library == "shared":
         inputs = ["./library.so"]
-    if options.sanitiser and name.startswith("jit"):
+    runtime = {}
+    if options.sanitised and name.startswith("jit"):
         # The program brings the sanitiser's library, but only the runtime is instrumented.
         compile_to("test.o", "-c")
-        subprocess.run([*compiler, f"-fsanitize={options.sanitiser}", "-fsanitize-link-c++-runtime",
-                        "test.o", *inputs, "-lm", "-lstdc++", "-o", "test"], cwd=folder, check=True)
+        subprocess.run([*compiler, f"-fsanitize={options.sanitised.name}",
+                        "-fsanitize-link-c++-runtime", "test.o", *inputs, "-lm", "-lstdc++",
+                        "-o", "test"], cwd=folder, check=True)
+        runtime = {"LD_LIBRARY_PATH": str(options.sanitised)}
     else:
         compile_to("test", *inputs, "-lm")
-    return lambda settings: jit_modes.run(["./test"], settings, timeout=15, cwd=folder)
+    return lambda settings: jit_modes.run(["./test"], settings | runtime, timeout=15, cwd=folder)
 
 
 def main():
@@ -53,8 +56,8 @@ def main():
     parser.add_argument("--status", type=int, default=0, help="the program's exit status")
     parser.add_argument("--library", choices=["object", "archive", "shared", "module"],
                         help="compile the source again with -DLIBRARY; a module is not linked in")
-    parser.add_argument("--sanitiser", choices=["address", "thread"],
-                        help="the one that the runtime on LD_LIBRARY_PATH was built with")
+    parser.add_argument("--sanitised", type=Path, metavar="DIR",
+                        help="use the runtime in this folder, which is named after its sanitiser")
     options, flags = parser.parse_known_args()
     options.flags = flags
 
