@@ -16,3 +16,12 @@ add_lua_test(dkjson script ${PROJECT_SOURCE_DIR}/bench/real/dkjson_round_trip.lu
 add_lua_test(dropped_functions script --mode eager ${CMAKE_CURRENT_SOURCE_DIR}/dropped_functions.lua)
 add_lua_test(interrupt interrupt)
 add_lua_test(generated generated --count 30)
+
+# Lua 5.5 is compared with itself with the JIT off, which saves building stock-lua55.
+if(TARGET yk-lua55)
+  foreach(program programs/stack programs/tables lua55)
+    cmake_path(GET program STEM name)
+    add_lua_test(55.${name} script --jit yk-lua55 --plain yk-lua55
+      ${CMAKE_CURRENT_SOURCE_DIR}/${program}.lua)
+  endforeach()
+endif()

@@ -41,8 +41,9 @@ ENDLESS_LOOPS = [
 def agrees(options, name, run, status=0):
     """`run` takes an interpreter and environment variables."""
     return jit_modes.agrees(
-        name, lambda settings: run(options.build / "bin/stock-lua", settings),
-        lambda settings: run(options.build / "bin/yk-lua", settings),
+        name, lambda settings: run(options.build / "bin" / options.plain,
+                                   settings | {"YK_JITC": "none"}),
+        lambda settings: run(options.build / "bin" / options.jit, settings),
         options.mode or jit_modes.MODES, status)
 
 
@@ -111,6 +112,9 @@ def main():
     common = argparse.ArgumentParser(add_help=False)
     common.add_argument("--build", type=lambda text: Path(text).resolve(), metavar="DIR",
                         default=TEST.parent / "build")
+    common.add_argument("--jit", default="yk-lua", metavar="PROGRAM", help="or yk-lua55")
+    common.add_argument("--plain", default="stock-lua", metavar="PROGRAM",
+                        help="what to compare it with, which runs with the JIT off")
     common.add_argument("--mode", choices=jit_modes.MODES, action="append", help="default: all")
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
