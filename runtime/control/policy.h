@@ -19,9 +19,9 @@ inline constexpr uint32_t kVisitsPerLiveTrace = 600;
 inline constexpr uint32_t kMaxHotThreshold = 15000;
 // A location that a trace jumps to waits no longer than this: each visit leaves and enters traces.
 inline constexpr uint32_t kLinkedThreshold = 3000;
-// Until there are this many traces, side traces and trees may be this many times larger.
-inline constexpr uint32_t kFewTraces = 60;
-inline constexpr uint32_t kGenerosity = 3;
+// Beyond this many live traces, copies of the same code cost more in compile time, memory and cache
+// than they gain: traces are short, and every side trace ends at the next waypoint.
+inline constexpr uint32_t kFewTraces = 30;
 // A count that takes longer than this to run down starts again.
 inline constexpr uint32_t kDecayMilliseconds = 2000;
 // Each failure doubles the wait. After this many, the location or exit is left alone.
@@ -31,8 +31,9 @@ inline constexpr uint32_t kLoopRetries = 2;
 
 // Lengths are in log entries: about one for each branch, call and hint.
 // A long trace ends at the next control point. A loop may be longer, since it has more to gain.
-inline constexpr uint32_t kLongTrace = 600;
+inline constexpr uint32_t kLongTrace = 1800;
 inline constexpr uint32_t kLongLoop = 5000;
+inline constexpr uint32_t kFrugalDivisor = 6;   // Of those two, beyond kFewTraces.
 inline constexpr uint32_t kMaxInlining = 16000; // After this, calls are no longer inlined.
 inline constexpr uint32_t kMaxTrace = 24000;
 // A side trace waits for one more failure of its guard for this many entries.
@@ -53,8 +54,8 @@ inline constexpr int kMaxReturnsOut = 2;
 // Side traces specialised at one guard, after which its value is left variable.
 inline constexpr uint32_t kMaxSpecialisations = 4;
 // Each side trace copies what follows it. In a bushy tree, they end at the next waypoint instead.
-inline constexpr uint32_t kBushyDepth = 3;
-inline constexpr uint32_t kBushySideTraces = 10;
+inline constexpr uint32_t kBushyDepth = 9;
+inline constexpr uint32_t kBushySideTraces = 30;
 inline constexpr uint32_t kMaxSideTraces = 400;
 // Exits that can get no side trace, after which the root is not worth entering.
 inline constexpr uint32_t kMaxWastedExits = 20000;

@@ -50,7 +50,7 @@ void Recorder::start(YkMT &mt, uint32_t threshold) {
   recording_.unloads = runtime().unloads;
   recording_.log.reserve(policy::kLongTrace);
   recording_.heat().beginAttempt(threshold);
-  generosity_ = runtime().statistics.liveTraces() < policy::kFewTraces ? policy::kGenerosity : 1;
+  frugal_ = mt.isSelfTuning && runtime().statistics.liveTraces() >= policy::kFewTraces;
   passed_.clear();
   resumedDepth_ = 0;
   guestDepth_ = lowestGuestDepth_ = returnsOut_ = 0;
@@ -78,8 +78,8 @@ void Recorder::startSide(YkMT &mt, CompiledTrace &parent, ir::ExitId exit) {
   lowestGuestDepth_ = std::min(guestDepth_, 0);
   outlineNextCall_ = recording_.generalises && snapshot.cause->kind == format::Kind::Call;
   generic_ = snapshot.generic || (recording_.generalises && !outlineNextCall_);
-  endsSoon_ = parent.depth >= policy::kBushyDepth * generosity_ ||
-              parent.root->trace->sideTraces >= policy::kBushySideTraces * generosity_;
+  endsSoon_ = frugal_ || parent.depth >= policy::kBushyDepth ||
+              parent.root->trace->sideTraces >= policy::kBushySideTraces;
 }
 
 bool Recorder::isRecording(Activation &frame) const {

@@ -49,8 +49,8 @@ private:
     return !recording_.parent && !recording_.root->site.isWaypoint();
   }
   [[nodiscard]] bool isLong() const {
-    return recording_.log.size() >
-           (isLoop() ? policy::kLongLoop : policy::kLongTrace * generosity_);
+    return recording_.log.size() * (frugal_ ? policy::kFrugalDivisor : 1) >
+           (isLoop() ? policy::kLongLoop : policy::kLongTrace);
   }
   [[nodiscard]] CallStep chooseCall(const Activation &frame, const format::Instruction &call,
                                     const Function *callee);
@@ -60,7 +60,7 @@ private:
   uint64_t ticket_ = 0;
   bool active_ = false;
   std::vector<Passed> passed_; // The locations met in guest frames that have not returned.
-  uint32_t generosity_ = 1;
+  bool frugal_ = false;
   uint32_t resumedDepth_ = 0; // Of the last frame that a side trace took over from its parent.
   int guestDepth_ = 0;
   int lowestGuestDepth_ = 0;
