@@ -16,6 +16,7 @@ struct Snapshot {
   const format::Instruction *cause;
   ExitKind kind;
   bool generic;         // A promotion before it has been given up.
+  bool unwatched;       // So has a watch.
   uint8_t earlierTries; // How many traces have been specialised at this same guard.
   int16_t guestDepth;   // Guest frames entered since the root trace began.
 };

@@ -68,6 +68,7 @@ void Builder::startSide() {
   }
   guestDepth_ = snapshot.guestDepth - static_cast<int>(frames_.size() - 1);
   generic_ = snapshot.generic;
+  unwatched_ = snapshot.unwatched;
   if (snapshot.kind == ExitKind::Specialised) {
     retried_ = snapshot.cause;
     earlierTries_ = snapshot.earlierTries + 1;
@@ -158,7 +159,7 @@ void Builder::runInstruction(const Instruction &instruction, Operands operands) 
   case Kind::Guess: {
     Value value = valueOf(operands[0]);
     const uint64_t recorded = take();
-    if (instruction.kind == Kind::Promote && !value.isKnown())
+    if (instruction.kind == Kind::Promote && !value.isKnown() && !generic_)
       value = wrap(out_.resolve(specialise(instruction, value.ref, recorded)), value.provenance);
     else if (!generic_)
       value = known(instruction.type, recorded, value.provenance);
@@ -228,7 +229,7 @@ Builder::Value Builder::load(const Instruction &instruction, Value address) {
       std::memcpy(&bits, reinterpret_cast<void *>(address.bits), bytesOf(instruction.type));
       return known(instruction.type, bits);
     }
-    if (isStable && !generic_)
+    if (isStable && !unwatched_)
       return stable_[address.bits] = known(instruction.type, bits);
     if (const auto found = stable_.find(address.bits);
         found != stable_.end() && bitsOf(found->second.constantType) == bitsOf(instruction.type))
@@ -257,8 +258,7 @@ Ref Builder::specialise(const Instruction &instruction, Ref value, uint64_t reco
 
 void Builder::watch(const Instruction &instruction, Ref address) {
   const uint64_t recorded = take();
-  if (!generic_)
-    specialise(instruction, address, recorded);
+  unwatched_ |= !isConstant(generic_ ? address : specialise(instruction, address, recorded));
 }
 
 void Builder::branch(const Instruction &instruction, Operands operands) {

@@ -138,7 +138,8 @@ private:
   // The guard that a side trace starts at, until it has been passed.
   const Instruction *retried_ = nullptr;
   uint8_t earlierTries_ = 0;
-  bool generic_ = false; // A promotion has been left out, so what it implied cannot be trusted.
+  bool generic_ = false;   // A promotion has been left out, so what it implied cannot be trusted.
+  bool unwatched_ = false; // So has a watch, so nothing is stable.
 };
 
 } // namespace yk

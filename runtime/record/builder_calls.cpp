@@ -46,7 +46,7 @@ void Builder::call(const Instruction &instruction, Operands operands) {
   if (step == CallStep::Inline)
     return inlineCall(instruction, *callee, arguments);
   const uint64_t result = step == CallStep::Idempotent ? take() : 0;
-  if (step == CallStep::Idempotent && !generic_ &&
+  if (step == CallStep::Idempotent && !unwatched_ &&
       std::ranges::all_of(arguments, [&](const Operand &one) { return isConstant(refOf(one)); }))
     define(instruction, known(instruction.type, result));
   else

@@ -100,6 +100,7 @@ Exit Builder::beginExit(const Instruction &cause, ExitKind kind) {
                            .cause = &cause,
                            .kind = kind,
                            .generic = generic_,
+                           .unwatched = unwatched_,
                            .earlierTries = &cause == retried_ ? earlierTries_ : uint8_t{0},
                            .guestDepth = static_cast<int16_t>(std::clamp(depth, -1000, 1000))});
   for (Frame &frame : std::span(frames_).first(frames_.size() - 1)) {
