@@ -89,8 +89,8 @@ static void fresh(long *older, long **pool) {
     long *object = *pool;
     yk_fresh(object);
     *object = i;
-    // FRESH: verify.c:[[#@LINE+1]], in fresh: an older pointer reaches 0x[[#%x,AT:]], {{.*}}
-    // 0x[[#AT]]
+    // FRESH: verify.c:[[#@LINE+2]], in fresh: an older pointer reaches 0x[[#%x,AT:]],
+    // FRESH-SAME: yk_fresh object at 0x[[#AT]]
     mix(*older);
     yk_dead(object, sizeof *object);
   }
