@@ -110,11 +110,8 @@ void dropLocation(YkLocation location) {
   for (Anchor *next = firstAnchor(location.state); next != nullptr;) {
     const std::shared_ptr<Anchor> anchor = std::move(next->self);
     next = anchor->next;
-    if (runtime().options.verify) {
-      anchor->self = anchor; // It stays, to catch a later use.
-      if (anchor->dropped)
-        verify::failDroppedTwice(*anchor);
-    }
+    if (runtime().options.verify)
+      verify::keepDropped(anchor);
     anchor->dropped = true;
     if (anchor->trace)
       discard(*anchor->trace);

@@ -6,7 +6,9 @@
 #include <bit>
 #include <charconv>
 #include <cstdlib>
+#include <sys/single_threaded.h>
 #include <sysexits.h>
+#include <unistd.h>
 
 namespace yk::verify {
 
@@ -34,6 +36,16 @@ std::string describeLocation(const Anchor &anchor) {
   return anchor.name.empty() ? "a location" : "the location '" + anchor.name + "'";
 }
 
+// Another thread may have made the change, and be about to invalidate the trace.
+bool isSoonDiscarded(const CompiledTrace &trace) {
+  constexpr int kGraceMilliseconds = 2000;
+  const KeepErrno keep;
+  for (int waited = 0; waited < kGraceMilliseconds && !trace.dead && __libc_single_threaded == 0;
+       ++waited)
+    usleep(1000);
+  return trace.dead;
+}
+
 } // namespace
 
 std::string describe(const Function *function, Hint instruction) {
@@ -52,8 +64,7 @@ void fail(const Function *function, Hint instruction, const std::string &what) {
 
 void checkUnchanged(const Function *function, Hint hint, const CompiledTrace *trace,
                     uint64_t folded, uint64_t actual) {
-  // Another thread may have invalidated the trace, which runs on as far as its back edge.
-  if (folded == actual || trace->dead)
+  if (folded == actual || isSoonDiscarded(*trace))
     return;
   fail(function, hint,
        std::string(hint->kind == format::Kind::Call ? "the result of a yk_idempotent call"
@@ -81,11 +92,15 @@ void checkNotDropped(const YkLocation &location, Site usedAt) {
          describeLocation(*anchor) + " is used after yk_location_drop");
 }
 
-void failDroppedTwice(const Anchor &anchor) {
-  const std::string what = describeLocation(anchor) + " is passed to yk_location_drop twice";
-  if (anchor.site.function == nullptr)
-    stop(what);
-  fail(anchor.site.function, &anchor.site.instruction(), what + "; it was hot here");
+void keepDropped(const std::shared_ptr<Anchor> &anchor) {
+  if (anchor->dropped) {
+    const std::string what = describeLocation(*anchor) + " is passed to yk_location_drop twice";
+    if (anchor->site.function == nullptr)
+      stop(what);
+    fail(anchor->site.function, &anchor->site.instruction(), what + "; it was hot here");
+  }
+  static auto *const kept = new std::vector<std::shared_ptr<Anchor>>; // Leak checkers look here.
+  kept->push_back(anchor->self = anchor);
 }
 
 } // namespace yk::verify

@@ -35,7 +35,8 @@ struct Access {
 
 // The runtime calls these two itself.
 void checkNotDropped(const YkLocation &location, Site usedAt);
-[[noreturn]] void failDroppedTwice(const Anchor &anchor);
+// Keeps an anchor that is being dropped for ever, to catch a later use. It needs the lock.
+void keepDropped(const std::shared_ptr<Anchor> &anchor);
 
 // For shadow.cpp.
 std::string describe(const Function *function, Hint instruction);
