@@ -64,7 +64,7 @@ bool isDue(Heat &heat, YkLocation *location) {
   if (state.heat.state.load(kRelaxed) == Heat::State::Compiling && taken % policy::kImpatience == 0)
     compileNow(state.heat);
   const bool isHopeless = state.heat.state.load(kRelaxed) == Heat::State::GivenUp;
-  if (!isHopeless && (trace.snapshotOf(exit).kind == ExitKind::Final || taken < mt.sideThreshold ||
+  if (!isHopeless && (trace.snapshotOf(exit).kind >= ExitKind::Final || taken < mt.sideThreshold ||
                       !isDue(state.heat, nullptr) || !mt.active))
     return nullptr;
 
@@ -205,7 +205,12 @@ x64::Cell *handleExit(void *owner, ir::ExitId exit, const x64::MachineState &mac
   auto *frames = static_cast<const SavedFrame **>(alloca(saved.size_bytes()));
   std::ranges::copy(saved, frames);
   const Resumption resumption{{frames, saved.size()}, values, exception};
+  const bool foundNoAnchor = trace.snapshotOf(exit).kind == ExitKind::Unlinked;
   resume(visit, resumption, startSide(*visit.mt, trace, exit));
+  if (foundNoAnchor && !isNull(*visit.location) && !findAnchor(*visit.location, visit.site)) {
+    const RuntimeLock lock;
+    linkTo(*visit.location, visit.site, *visit.mt);
+  }
   return nullptr;
 }
 

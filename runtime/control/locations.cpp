@@ -27,6 +27,15 @@ uint64_t milliseconds() {
   return static_cast<uint64_t>(now.tv_sec) * 1000 + static_cast<uint64_t>(now.tv_nsec) / 1'000'000;
 }
 
+uint32_t thresholdOf(Site site, const YkMT &mt) {
+  if (!mt.isSelfTuning)
+    return mt.hotThreshold;
+  const auto visits = static_cast<uint32_t>(std::min<uint64_t>(
+      policy::kHotThreshold + runtime().statistics.liveTraces() * policy::kVisitsPerLiveTrace,
+      policy::kMaxHotThreshold));
+  return site.isWaypoint() ? visits * policy::kWaypointPatience : visits;
+}
+
 Anchor &addAnchor(YkLocation &location, Site site) {
   const auto anchor = std::make_shared<Anchor>(site);
   anchor->self = anchor;
@@ -40,16 +49,15 @@ Anchor &addAnchor(YkLocation &location, Site site) {
   return *anchor;
 }
 
-} // namespace
-
-uint32_t thresholdOf(Site site, const YkMT &mt) {
-  if (!mt.isSelfTuning)
-    return mt.hotThreshold;
-  const auto visits = static_cast<uint32_t>(std::min<uint64_t>(
-      policy::kHotThreshold + runtime().statistics.liveTraces() * policy::kVisitsPerLiveTrace,
-      policy::kMaxHotThreshold));
-  return site.isWaypoint() ? visits * policy::kWaypointPatience : visits;
+Anchor &makeAnchor(YkLocation &location, Site site, uint32_t visits) {
+  if (Anchor *known = findAnchor(location, site))
+    return *known;
+  Anchor &anchor = addAnchor(location, site);
+  anchor.heat.countdown = visits;
+  return anchor;
 }
+
+} // namespace
 
 bool countInline(YkLocation &location) {
   const uint16_t count = __atomic_load_n(countOf(location), __ATOMIC_RELAXED);
@@ -88,12 +96,10 @@ Anchor *warmUp(YkLocation &location, Site site, YkMT &mt) {
   return &makeAnchor(location, site, threshold - std::min(visits, threshold));
 }
 
-Anchor &makeAnchor(YkLocation &location, Site site, uint32_t visits) {
-  if (Anchor *known = findAnchor(location, site))
-    return *known;
-  Anchor &anchor = addAnchor(location, site);
-  anchor.heat.countdown = visits;
-  return anchor;
+Anchor &linkTo(YkLocation &location, Site site, const YkMT &mt) {
+  const uint32_t visits = thresholdOf(site, mt);
+  return makeAnchor(location, site,
+                    mt.isSelfTuning ? std::min(visits, policy::kLinkedThreshold) : visits);
 }
 
 void nameLocation(YkLocation &location, const char *name) {

@@ -28,8 +28,6 @@ inline Anchor *findAnchor(const YkLocation &location, Site site) {
   return anchor;
 }
 
-uint32_t thresholdOf(Site site, const YkMT &mt);
-
 // What the fast version does inline. True if the count had not run out, or the location is null.
 bool countInline(YkLocation &location);
 // The fast version will take the cold path after this many visits, or as many as fit.
@@ -38,8 +36,8 @@ uint32_t setCount(YkLocation &location, uint32_t visits);
 Anchor *warmUp(YkLocation &location, Site site, YkMT &mt);
 
 // These need the lock.
-// A new anchor waits for `visits`.
-Anchor &makeAnchor(YkLocation &location, Site site, uint32_t visits);
+// The anchor for a trace to jump to, which is made if need be.
+Anchor &linkTo(YkLocation &location, Site site, const YkMT &mt);
 void nameLocation(YkLocation &location, const char *name);
 void dropLocation(YkLocation location);
 

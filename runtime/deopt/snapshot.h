@@ -8,7 +8,8 @@ namespace yk {
 enum class ExitKind : uint8_t {
   Branch,      // The path differs.
   Specialised, // A promoted value or a call's target differs.
-  Final,       // Never gets a side trace.
+  Final,       // Never gets a side trace, and nor does the next kind.
+  Unlinked,    // A jump through a variable location has found no anchor there.
 };
 
 struct Snapshot {

@@ -346,7 +346,8 @@ void Builder::link(const Instruction &instruction, Ref location, uint64_t record
     return end(Op::Jump, word(recording_.target.get()), liveValues(site));
 
   const auto require = [&](Ref condition) {
-    out_.guard(condition, true, [&] { return exitAt(site.block, instruction, ExitKind::Final); });
+    out_.guard(condition, true,
+               [&] { return exitAt(site.block, instruction, ExitKind::Unlinked); });
   };
   const auto load = [&](Ref address, int64_t field) {
     return out_.emit({.op = Op::Load,

@@ -139,7 +139,7 @@ private:
         isConstant(operands[0]) ? function_->calleeOf(*instruction_, target) : nullptr;
 
     Ref actual = Ref::None;
-    if (step == CallStep::Idempotent && !builder_.generic_ &&
+    if (step == CallStep::Idempotent && !builder_.unwatched_ &&
         std::ranges::all_of(operands, isConstant)) {
       // The result may share its slot with an argument.
       const Value before = builder_.variable(instruction_->result);

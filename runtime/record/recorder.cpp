@@ -288,12 +288,9 @@ bool Recorder::reachControlPoint(Activation &frame, Site site, YkLocation *locat
     step(ControlStep::Loop);
   } else if (isLive || isHandBack) {
     step(ControlStep::Link);
-    const YkMT &mt = *recording_.mt;
-    const uint32_t wait =
-        std::min(thresholdOf(site, mt), mt.isSelfTuning ? policy::kLinkedThreshold : UINT32_MAX);
     const RuntimeLock lock;
     recording_.target =
-        isLive ? makeAnchor(*location, site, wait).self : std::make_shared<Anchor>(site);
+        isLive ? linkTo(*location, site, *recording_.mt).self : std::make_shared<Anchor>(site);
     if (isHandBack)
       recording_.target->heat.state = Heat::State::GivenUp;
   } else {
