@@ -8,7 +8,8 @@ namespace yk {
 enum class ExitKind : uint8_t {
   Branch,      // The path differs.
   Specialised, // A promoted value or a call's target differs.
-  Final,       // Never gets a side trace.
+  Final,       // Never gets a side trace, and nor does the next kind.
+  Unlinked,    // A jump through a variable location has found no anchor there.
 };
 
 struct Snapshot {
@@ -16,6 +17,7 @@ struct Snapshot {
   const format::Instruction *cause;
   ExitKind kind;
   bool generic;         // A promotion before it has been given up.
+  bool unwatched;       // So has a watch.
   uint8_t earlierTries; // How many traces have been specialised at this same guard.
   int16_t guestDepth;   // Guest frames entered since the root trace began.
 };
