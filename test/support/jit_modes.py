@@ -16,6 +16,7 @@ MODES = {
     "eager-background": LOW_THRESHOLDS,
     "eager": LOW_THRESHOLDS | SERIAL,
     "unoptimised": LOW_THRESHOLDS | SERIAL | {"YKD_OPT": "0"},
+    "verify": LOW_THRESHOLDS | SERIAL | {"YKD_VERIFY": "1"},
     # With a lower threshold each exit would become a side trace before it was ever taken.
     "stress": LOW_THRESHOLDS | SERIAL | {"YKD_STRESS_GUARDS": "1", "YK_SIDETRACE_THRESHOLD": "20"},
 }
