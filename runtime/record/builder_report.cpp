@@ -37,9 +37,7 @@ public:
   }
 
 private:
-  // A narrower switch is more likely to be on a type than on an opcode.
-  static constexpr size_t kDispatchCases = 6;
-  static constexpr size_t kDispatchCasesElsewhere = 20;
+  static constexpr size_t kDispatchCasesElsewhere = 20; // In a function with no control point.
   static constexpr uint32_t kDispatchWeight = 6;
   static constexpr uint32_t kLoadWeight = 2;
 
@@ -82,12 +80,11 @@ private:
 
   void noteUnfolded(Operands operands) {
     const Instruction &instruction = *here_.instruction;
-    const size_t wide =
-        here_.function->has(format::kHasControlPoint) ? kDispatchCases : kDispatchCasesElsewhere;
+    const size_t wide = here_.function->has(format::kHasControlPoint) ? report::kDispatchCases
+                                                                      : kDispatchCasesElsewhere;
     if (instruction.kind == Kind::Load && (instruction.flags & format::kStable) != 0)
       add(culpritOf(refOf(operands[0]), "promote"), kLoadWeight);
-    else if ((instruction.kind == Kind::Switch || instruction.kind == Kind::LabelSwitch) &&
-             operands.size() > wide)
+    else if (report::isSwitch(instruction) && operands.size() > wide)
       add(culpritOf(refOf(operands[0]), "decode"), kDispatchWeight);
   }
 

@@ -65,6 +65,13 @@ void findMemoryTraffic(const Trace &trace, Notes &notes) {
         add("dead", access, access);
       continue;
     }
+    const auto writesIt = [&](const MemoryAccess &one) {
+      return one.op == Op::Store && isHere(one);
+    };
+    if (base == Ref::None && isUnmarked(access) && std::ranges::none_of(notes.accesses, writesIt)) {
+      add("unchanging", access, access);
+      continue;
+    }
     const bool isInvariant = beforeLoop > 0 && (base == Ref::None || indexOf(base) < beforeLoop);
     if (!isInvariant && std::ranges::none_of(std::span(left).first(i), isHere))
       continue;

@@ -11,6 +11,13 @@ struct Line {
   const format::Instruction *instruction = nullptr;
 };
 
+// A narrower switch is more likely to be on a type than on an opcode.
+inline constexpr size_t kDispatchCases = 6;
+
+inline bool isSwitch(const format::Instruction &instruction) {
+  return instruction.kind == format::Kind::Switch || instruction.kind == format::Kind::LabelSwitch;
+}
+
 // A hint that may be missing. tools/yk-report has the words for each kind.
 struct Finding {
   const char *kind = nullptr;

@@ -82,25 +82,31 @@ Json toJson(const Finding &finding) {
                  {"weight", number(finding.weight)}});
 }
 
-// Of the functions' switches, the one with the most cases: probably the interpreter's dispatch.
-Line widestSwitch(std::span<const Function *const> functions) {
+// The widest switch in a function or in the statics that it calls, which may have been inlined into
+// it. A wide one is probably the interpreter's dispatch.
+Line dispatchIn(const Function &function, bool withCallees = true) {
   Line widest;
-  for (const Function *function : functions)
-    for (uint32_t block = 0; block < function->ir().blocks.count; ++block) {
-      const format::Instruction &last = function->terminator(block);
-      if ((last.kind == format::Kind::Switch || last.kind == format::Kind::LabelSwitch) &&
-          (widest.function == nullptr || last.operands.count > widest.instruction->operands.count))
-        widest = {function, &last};
-    }
+  for (uint32_t block = 0; block < function.ir().blocks.count; ++block) {
+    const format::Instruction &last = function.terminator(block);
+    Line found;
+    if (last.kind == format::Kind::Call && last.callee != format::kNone && withCallees)
+      found = dispatchIn(*function.calleeOf(last, 0), false);
+    else if (isSwitch(last) && last.operands.count > kDispatchCases)
+      found = {&function, &last};
+    if (found.function != nullptr &&
+        (widest.function == nullptr ||
+         found.instruction->operands.count > widest.instruction->operands.count))
+      widest = found;
+  }
   return widest;
 }
 
 class Writer {
 public:
   Writer() {
-    for (const Function *function : functions_) {
+    for (const Function *function : program::allFunctions()) {
       fast_[reinterpret_cast<uintptr_t>(function->address())] = function;
-      jitCode_.insert(reinterpret_cast<uintptr_t>(function->twin()));
+      twinCode_.insert(reinterpret_cast<uintptr_t>(function->twin()));
     }
     for (auto &[start, kept] : theReport().traces) {
       kept.ticks = 0;
@@ -122,10 +128,10 @@ public:
         {"is_cut_short", isOutOfRoom() ? "true" : "false"},
         {"is_enabled", runtime().options.enabled ? "true" : "false"},
         {"recording_ticks", number(recording_)},
+        {"entry_ticks", number(entries_)},
         {"exit_ticks", number(exits_)},
         {"compiling_microseconds", number(statistics.compilingNanoseconds / 1000)},
         {"trace_executions", number(statistics.traceExecutions)},
-        {"dispatch", toJson(widestSwitch(functions_))},
         {"interpreter", toJson(interpreter_)},
         {"aborts", array(theReport().aborts, abort)},
         {"traces", array(theReport().traces, [&](const auto &one) { return toJson(one.second); })},
@@ -146,8 +152,10 @@ private:
     for (const uintptr_t start : std::span(sample.functions).first(sample.depth)) {
       if (start == reinterpret_cast<uintptr_t>(&compileTrace))
         return;
-      if (jitCode_.contains(start)) {
-        (sample.isRecording ? recording_ : exits_) += sample.ticks;
+      const bool isEntry = start == reinterpret_cast<uintptr_t>(&__yk_control_point) ||
+                           start == reinterpret_cast<uintptr_t>(&finishFromSite);
+      if (isEntry || twinCode_.contains(start)) {
+        (sample.isRecording ? recording_ : isEntry ? entries_ : exits_) += sample.ticks;
         return;
       }
       const auto found = fast_.find(start);
@@ -177,15 +185,14 @@ private:
       dl_find_object found{};
       const bool isLoaded = _dl_find_object(reinterpret_cast<void *>(address), &found) == 0;
       const link_map *module = isLoaded ? found.dlfo_link_map : nullptr;
-      return object(
-          {{"address", number(address)},
-           {"ticks", number(ticks)},
-           {"name", quote(function != nullptr ? function->name() : "")},
-           {"dispatch", toJson(function != nullptr ? widestSwitch({&function, 1}) : Line{})},
-           {"module", quote(!isLoaded                 ? ""
-                            : *module->l_name != '\0' ? module->l_name
-                                                      : executable_)},
-           {"offset", number(isLoaded ? address - module->l_addr : 0)}});
+      return object({{"address", number(address)},
+                     {"ticks", number(ticks)},
+                     {"name", quote(function != nullptr ? function->name() : "")},
+                     {"dispatch", toJson(function != nullptr ? dispatchIn(*function) : Line{})},
+                     {"module", quote(!isLoaded                 ? ""
+                                      : *module->l_name != '\0' ? module->l_name
+                                                                : executable_)},
+                     {"offset", number(isLoaded ? address - module->l_addr : 0)}});
     });
   }
 
@@ -245,14 +252,13 @@ private:
     return path ? path.get() : "";
   }
 
-  std::vector<const Function *> functions_ = program::allFunctions();
   std::unordered_map<uintptr_t, const Function *> fast_;
-  std::unordered_set<uintptr_t> jitCode_{
-      reinterpret_cast<uintptr_t>(&handleExit), reinterpret_cast<uintptr_t>(&finishFromSite),
-      reinterpret_cast<uintptr_t>(&finishTwin), reinterpret_cast<uintptr_t>(&__yk_control_point)};
+  std::unordered_set<uintptr_t> twinCode_{reinterpret_cast<uintptr_t>(&handleExit),
+                                          reinterpret_cast<uintptr_t>(&finishTwin)};
   std::string executable_ = executablePath();
   TicksByAddress interpreter_;
   uint64_t recording_ = 0;
+  uint64_t entries_ = 0;
   uint64_t exits_ = 0;
 };
 

@@ -63,6 +63,10 @@ class Install(unittest.TestCase):
         self.assert_traces("./vm")
         self.assertIn(str(self.prefix), self.shell("ldd vm"))
 
+    def test_report(self):
+        self.assertIn("trace 0 at vm.c:", self.shell(
+            "yk-cc vm.c -o vm; YKD_SERIALISE_COMPILATION=1 yk-report -- ./vm sum.vm"))
+
     def test_autoconf(self):
         self.write("configure.ac", "AC_INIT([vm], [1])\nAC_PROG_CC\n"
                    "AC_CHECK_HEADER([yk.h], [], [AC_MSG_ERROR([no yk.h])])\n"

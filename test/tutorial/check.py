@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Builds each step of docs/tutorial.md and compares it with the plain interpreter."""
 
+import json
 import os
 import subprocess
 import sys
@@ -57,6 +58,48 @@ class Tutorial(unittest.TestCase):
                                  ("jump away", "no such label: away"),
                                  ("label a " * 1001, "too long")]:
             self.assertRegex(self.runner("vm", program)({}), f"{message}.*\n\nstatus 1")
+
+    def report(self, source, rounds, *options):
+        self.build("vm", source)
+        (self.folder / "program.vm").write_text(CHECKSUM.replace("20000000", str(rounds)))
+        return subprocess.run(["yk-report", *options, "--", "./vm", "program.vm"], cwd=self.folder,
+                              env=os.environ | jit_modes.SERIAL, capture_output=True, text=True)
+
+    # The rounds give each run a few dozen samples.
+    def test_the_report_finds_each_hint_that_is_taken_out(self):
+        for hint, without, rounds, advised, place in [
+            ("yk_mt_control_point(mt, &pc->location);", "", 3_000_000, "yk_mt_control_point",
+             "switch ("),
+            ("pc = yk_promote(pc);", "", 3_000_000, "yk_promote", "yk_mt_control_point"),
+            ("yk_stable(at->operand)", "at->operand", 50_000_000, "yk_stable", "long operand ="),
+            ("yk_stable(at->op)", "at->op", 80_000_000, "yk_stable", "switch ("),
+            ("__attribute__((yk_idempotent))", "", 3_000_000, "yk_idempotent", "lookUp(at->name)"),
+            ("yk_region_type(1, Slot);", "", 50_000_000, "yk_region_type", "sp++->number"),
+            ("yk_region_type(2, Variable);", "", 50_000_000, "yk_region_type", "lookUp(at->name)"),
+        ]:
+            with self.subTest(hint):
+                source = step.source_after(LAST).replace(hint, without)
+                advice = json.loads(self.report(source, rounds, "--json").stdout)["advice"][:3]
+                lines = [source.splitlines()[int(one["at"].removeprefix("vm.c:")) - 1]
+                         for one in advice if one["hint"] == advised]
+                self.assertTrue(any(place in line for line in lines), advice)
+
+    def test_the_report_shows_a_name_as_text(self):
+        name = r'"<script>\"caf\xc3\xa9\\\x1b[2J\xff"'
+        source = step.source_after(LAST).replace(
+            "yk_location_new();",
+            f"yk_location_new(); yk_location_set_debug_str(&at->location, {name});")
+        text = self.report(source, 1000, "--html", "the page.html").stdout
+        self.assertIn('trace 0 at <script>"café\\ [2J\ufffd:', text)
+        page = (self.folder / "the page.html").read_text(encoding="utf-8")
+        self.assertNotIn("<script>", page)
+        for shown in "&lt;script&gt;&quot;café", "pc = yk_promote(pc);", "repeat\n", "; exit 0":
+            self.assertIn(shown, page)
+
+    def test_the_report_says_when_there_is_no_jit(self):
+        result = self.report(step.source_after(0), 10)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("left no report", result.stderr)
 
 
 if __name__ == "__main__":

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .profile import Json, Profile
+from .profile import Json, Profile, ranked
 
-# For each kind of finding: the hint, how much of the time at stake it usually saves, and the words.
+# For each kind of finding: the hint, a rough factor on the time at stake, and the words.
 KINDS = {
     "control-point": ("yk_mt_control_point", 0.8,
                       "{detail} runs outside traces; put yk_mt_control_point after every backward "
@@ -23,6 +23,9 @@ KINDS = {
     "stable": ("yk_stable", 1.0,
                "this load has a constant address, and keeps {because} from folding; make it "
                "yk_stable if it does not change"),
+    "unchanging": ("yk_stable", 1.5,
+                   "traces load this from a constant address and never store it; make it yk_stable "
+                   "if it does not change"),
     "idempotent": ("yk_idempotent", 1.0,
                    "{detail} is called on constants and writes nothing; mark it yk_idempotent if "
                    "its answer does not change"),
@@ -48,7 +51,8 @@ KINDS = {
                         "this promotion or call in {detail} meets too many values; promote "
                         "something that varies less, or nothing"),
 }
-WORTH_SAYING = 0.01
+WORTH_SAYING = 0.02
+HOT_FUNCTIONS = 5
 VALUES_BEFORE_TOO_MANY = 4
 
 
@@ -96,9 +100,8 @@ def from_guards(profile: Profile) -> Iterator[Clue]:
 def from_interpreter(profile: Profile) -> Iterator[Clue]:
     if not profile.interpreter or not profile.dump["is_enabled"]:
         return
-    dispatching = [function for function in profile.interpreter if function["dispatch"]]
-    hottest = max(dispatching or profile.interpreter, key=lambda function: int(function["ticks"]))
-    at = hottest["dispatch"] or profile.dump["dispatch"] or hottest["name"]
+    hottest = ranked(profile.interpreter, "ticks")[:HOT_FUNCTIONS]
+    at = next((one["dispatch"] for one in hottest if one["dispatch"]), hottest[0]["name"])
     seconds = profile.time["interpreter"]
     # With traces running, much of the rest is warm-up and work that no trace could do.
     yield Clue("control-point", at, seconds * (0.3 if profile.traces else 1),

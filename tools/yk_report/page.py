@@ -58,7 +58,7 @@ def as_page(profile: Profile, text: str, folder: Path) -> str:
             start = f"{trace['name']} ({trace['at']})" if trace["name"] else trace["at"]
         title = escape(f"{profile.seconds_under(trace) / profile.total:.1%} · trace {trace['id']} "
                        f"at {start} · {trace['size']} instructions"
-                       + (" · discarded" if trace["is_discarded"] else ""))
+                       + (" · later discarded" if trace["is_discarded"] else ""))
         if trace["id"] not in listed:
             return f"<li>{title}{tree(trace)}</li>\n"
         listings = {"Source": source_of(trace["path"], folder), "IR": trace["ir"],

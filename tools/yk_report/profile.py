@@ -51,6 +51,7 @@ class Profile:
             "opaque calls": sum(call.seconds for call in self.calls),
             "interpreter": self.seconds(sum(one["ticks"] for one in self.interpreter)),
             "recording": self.seconds(dump["recording_ticks"]),
+            "entering": self.seconds(dump["entry_ticks"]),
             "exits": self.seconds(dump["exit_ticks"]),
             "compiling": dump["compiling_microseconds"] / 1e6,
         }

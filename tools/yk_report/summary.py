@@ -3,6 +3,7 @@
 import re
 import textwrap
 from dataclasses import asdict
+from pathlib import Path
 
 from .advice import advise
 from .profile import Json, Profile
@@ -38,19 +39,20 @@ def as_text(summary: Json) -> str:
         return f"{seconds / summary['total_seconds']:.0%}"
 
     lines = [*summary["warnings"],
-             f"{summary['total_seconds']:.2f} s of CPU: "
-             + ", ".join(f"{name} {share(time)}" for name, time in summary["seconds"].items()),
-             f"traces compiled: {summary['traces_compiled']}; "
-             f"entered from the interpreter: {summary['trace_executions']}"]
+             f"CPU time {summary['total_seconds']:.2f} s, traces compiled "
+             f"{summary['traces_compiled']}, times entered {summary['trace_executions']}",
+             ", ".join(f"{name} {share(time)}" for name, time in summary["seconds"].items())]
 
     def section(title: str, rows: list[tuple[object, str]]) -> None:
         if rows:
             lines.extend(["", title])
         for figure, text in rows[:ROWS]:
             # Names come from the guest program, and must not steer the terminal.
-            lines.extend(textwrap.wrap(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text), 100,
-                                       initial_indent=f"{figure:>8}  ", subsequent_indent=" " * 10,
-                                       break_long_words=False, break_on_hyphens=False))
+            text = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+            text = re.sub(rf"(?<![^ (]){re.escape(str(Path.cwd()))}/", "", text)
+            lines.extend(textwrap.wrap(text, 100, initial_indent=f"{figure:>8}  ",
+                                       subsequent_indent=" " * 10, break_long_words=False,
+                                       break_on_hyphens=False))
 
     section("Hottest traces", [
         (share(root["seconds"]),
