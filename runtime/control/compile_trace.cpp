@@ -110,7 +110,7 @@ void compileTrace(const Recording &recording) {
     const RuntimeLock lock;
     trace->id = runtime().tracesNamed++;
     // The functions that it names may have been unloaded.
-    if (recording.unloads != runtime().unloads)
+    if (recording.unloads != runtime().unloads || isStale(*trace, recording.watches))
       failure = AbortReason::Invalidated;
     else if (options.isDescribing())
       title = "trace " + std::to_string(trace->id) + " at " + recording.describe();

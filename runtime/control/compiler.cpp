@@ -76,6 +76,15 @@ void abandon(std::deque<Recording> recordings) {
     recording.heat().startAgain();
 }
 
+void dropOldest(Queue &queue) {
+  const RuntimeLock lock;
+  queue.waiting.front().heat().startAgain();
+  queue.waiting.pop_front();
+  --queue.backlog;
+  ++runtime().statistics.compilationsFailed;
+  logAbort(AbortReason::Backlog, "an earlier recording");
+}
+
 // Two threads may have recorded the same thing. Only the first to finish has it compiled.
 bool claim(Heat &heat) {
   const RuntimeLock lock;
@@ -104,6 +113,8 @@ void compile(Recording recording) {
     compileCounted(queue, lock, std::move(recording));
     return;
   }
+  if (queue.waiting.size() == policy::kMaxQueued)
+    dropOldest(queue);
   queue.waiting.push_back(std::move(recording));
   lock.unlock();
   queue.changed.notify_all();

@@ -40,6 +40,8 @@ inline constexpr uint32_t kMaxTrace = 24000;
 inline constexpr uint32_t kEntriesPerFailure = 20;
 // While this many recordings wait for the compiler, no new root is recorded.
 inline constexpr uint32_t kBacklog = 1;
+// Beyond this many, the one that has waited longest is dropped.
+inline constexpr size_t kMaxQueued = 64;
 // An exit that is taken this often while its trace waits in the queue is compiled on the spot.
 inline constexpr uint32_t kImpatience = 2000;
 inline constexpr uint32_t kMaxInlineDepth = 96;
@@ -76,6 +78,7 @@ inline constexpr size_t kMaxCodeBytes = size_t{32} << 20;
   X(Invalidated, "invalidated", "something that it depends on was invalidated or dropped")         \
   X(FrameTooLarge, "frame-too-large", "its inlined functions need too much stack")                 \
   X(OutOfCodeMemory, "out-of-code-memory", "code memory is full")                                  \
+  X(Backlog, "backlog", "the compiler was too far behind; it is tried again")                      \
   X(TraceLimit, "trace-limit", "YKD_TRACE_LIMIT was reached")
 
 enum class AbortReason : uint8_t {

@@ -4,6 +4,7 @@
 #include "control/runtime.h"
 #include "control/threads.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace yk {
@@ -46,14 +47,16 @@ void Heat::startAgain() {
   state = failures >= policy::kMaxFailures ? State::GivenUp : State::Counting;
 }
 
+bool isStale(const CompiledTrace &trace, std::span<const std::shared_ptr<WatchSet>> watches) {
+  return trace.root->dropped || (trace.parent != nullptr && trace.parent->dead) ||
+         std::ranges::any_of(watches, [](const auto &watch) { return !watch->valid; });
+}
+
 bool install(const std::shared_ptr<CompiledTrace> &trace,
              std::span<const std::shared_ptr<WatchSet>> watches) {
   Anchor &root = *trace->root;
-  if (root.dropped || (trace->parent != nullptr && trace->parent->dead))
+  if (isStale(*trace, watches))
     return false;
-  for (const std::shared_ptr<WatchSet> &watch : watches)
-    if (!watch->valid)
-      return false;
   for (const std::shared_ptr<WatchSet> &watch : watches) {
     if (watch->traces.size() == watch->traces.capacity())
       std::erase_if(watch->traces, [](const auto &earlier) { return earlier.expired(); });

@@ -97,7 +97,9 @@ inline void seeInstalledTraces() { (void)installations.load(std::memory_order_ac
 
 // All of these need the lock.
 
-// Makes a trace reachable. False if its root, its parent or one of its watches has gone.
+// Whether its root, its parent or one of its watches has gone.
+bool isStale(const CompiledTrace &trace, std::span<const std::shared_ptr<WatchSet>> watches);
+// Makes a trace reachable, unless it is stale.
 bool install(const std::shared_ptr<CompiledTrace> &trace,
              std::span<const std::shared_ptr<WatchSet>> watches);
 // Makes a trace and its side traces unreachable, and frees them once no stack can return to them.

@@ -13,7 +13,8 @@ add_lua_test(luacheck script --status 1
   /usr/bin/luacheck --no-config --no-color
   /usr/share/lua/5.1/pl/lexer.lua)
 add_lua_test(dkjson script ${PROJECT_SOURCE_DIR}/bench/real/dkjson_round_trip.lua 2)
-add_lua_test(dropped_functions script --mode eager ${CMAKE_CURRENT_SOURCE_DIR}/dropped_functions.lua)
+add_lua_test(dropped_functions script --mode eager --mode eager-background
+  ${CMAKE_CURRENT_SOURCE_DIR}/dropped_functions.lua)
 add_lua_test(interrupt interrupt)
 add_lua_test(generated generated --count 30)
 
