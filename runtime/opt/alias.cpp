@@ -114,8 +114,15 @@ void AliasAnalysis::escape(Ref value, Regions regions) {
   if (!isFresh(base))
     return;
   Regions &heldIn = objects_[indexOf(base)].heldIn;
-  if (heldIn == 0 && regions != kAllRegions)
+  if (heldIn == 0 && regions != kAllRegions) {
+    // Each load looks at all of them, so this keeps compile time linear.
+    constexpr size_t kMaxWatched = 64;
+    if (watched_.size() == kMaxWatched) {
+      objects_[indexOf(watched_.front())].heldIn = kAllRegions;
+      watched_.erase(watched_.begin());
+    }
     watched_.push_back(base);
+  }
   heldIn |= regions;
 }
 

@@ -15,6 +15,7 @@
 #include "opt/passes.h"
 
 #include <algorithm>
+#include <map>
 
 namespace yk::opt {
 
@@ -315,17 +316,16 @@ private:
 
   // Until closeLoop, a phi's second operand is in the old trace.
   Ref addPhi(Ref initial, Ref oldNext) {
-    for (const Ref phi : phis_)
-      if (out_[phi].a == initial && out_[phi].b == oldNext)
-        return phi;
-    phis_.push_back(
-        out_.append({.op = Op::Phi, .type = out_[initial].type, .a = initial, .b = oldNext}));
-    return phis_.back();
+    const auto [known, isNew] = phis_.try_emplace({initial, oldNext});
+    if (isNew)
+      known->second =
+          out_.append({.op = Op::Phi, .type = out_[initial].type, .a = initial, .b = oldNext});
+    return known->second;
   }
 
   void closeLoop() {
-    for (const Ref phi : phis_) {
-      const Ref next = out_[phi].b;
+    for (const auto &[operands, phi] : phis_) {
+      const Ref next = operands.second;
       materialise(next);
       out_[phi].b = renamed_[indexOf(next)];
     }
@@ -342,7 +342,7 @@ private:
   std::vector<Ref> renamed_;
   std::vector<bool> deferred_; // Allocations that have not been made, and offsets from them.
   std::vector<Pending> pending_;
-  std::vector<Ref> phis_;
+  std::map<std::pair<Ref, Ref>, Ref> phis_; // By their operands.
   std::vector<Ref> carriedBases_;
   bool rehearsing_ = false;
   std::vector<Ref> flushedBases_;

@@ -10,6 +10,36 @@ namespace {
 // Zydis does not say where it put a displacement, so one that must change later starts as this.
 constexpr int32_t kPlaceholder = 0x5a5b5c5d;
 
+// How many of a set of moves have yet to read each place.
+class Readers {
+public:
+  explicit Readers(std::span<const Move> moves) : counts_(moves.size()) {
+    places_.reserve(moves.size());
+    for (const Move &move : moves)
+      places_.push_back(move.from);
+    std::ranges::sort(places_);
+    for (const Move &move : moves)
+      ++counts_[indexOf(move.from)];
+  }
+
+  [[nodiscard]] bool awaits(const Operand &place) const {
+    const size_t index = indexOf(place);
+    return index < places_.size() && places_[index] == place && counts_[index] > 0;
+  }
+  void markRead(const Operand &place) {
+    if (awaits(place))
+      --counts_[indexOf(place)];
+  }
+
+private:
+  [[nodiscard]] size_t indexOf(const Operand &place) const {
+    return std::ranges::lower_bound(places_, place) - places_.begin();
+  }
+
+  std::vector<Operand> places_;
+  std::vector<uint32_t> counts_;
+};
+
 ZydisRegister zydisRegister(Reg reg, uint8_t size) {
   const auto nth = [](ZydisRegister first, Reg n) { return static_cast<ZydisRegister>(first + n); };
   if (reg == kNoReg)
@@ -130,7 +160,9 @@ void Assembler::moveAtOnce(std::vector<Move> &moves) {
   const auto reverseFrom = [&](size_t start) {
     std::reverse(pieces_.begin() + static_cast<ptrdiff_t>(start), pieces_.end());
   };
+  Readers readers(moves);
   const auto make = [&](const Move &one) {
+    readers.markRead(one.from);
     const size_t start = pieces_.size();
     if (isGpr(one.to) && one.from == Operand::immediate(0))
       emit(ZYDIS_MNEMONIC_XOR, {one.to.sized(4), one.to.sized(4)});
@@ -143,7 +175,7 @@ void Assembler::moveAtOnce(std::vector<Move> &moves) {
     const size_t before = moves.size();
     for (size_t i = moves.size(); i-- > 0;) {
       const Move one = moves[i];
-      if (one.to != one.from && std::ranges::find(moves, one.to, &Move::from) != moves.end())
+      if (one.to != one.from && readers.awaits(one.to))
         continue;
       make(one);
       moves[i] = moves.back();

@@ -91,7 +91,7 @@ struct Operand {
   [[nodiscard]] bool isImmediate() const { return kind == Kind::Immediate; }
   [[nodiscard]] bool isValue() const { return isRegister() || kind == Kind::Anywhere; }
 
-  bool operator==(const Operand &) const = default;
+  auto operator<=>(const Operand &) const = default;
 };
 
 // How an instruction treats its operands. The forms up to VariadicCall write the first.
