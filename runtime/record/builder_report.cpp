@@ -90,10 +90,11 @@ private:
 
   Finding remedyFor(const Function &callee, Operands arguments) {
     const Instruction &call = *here_.instruction;
-    if (callee.has(format::kOutline | format::kAllocator | format::kHasControlPoint |
-                   format::kNeedsFastFrame) ||
-        (call.flags & (format::kCallOutlined | format::kCallAllocator)) != 0)
+    if (callee.has(format::kAllocator | format::kHasControlPoint | format::kNeedsFastFrame) ||
+        (call.flags & format::kCallAllocator) != 0)
       return {};
+    const bool isDecided =
+        callee.has(format::kOutline | format::kUnroll) || (call.flags & format::kCallOutlined) != 0;
     const auto variable =
         std::ranges::find_if(arguments, [&](const auto &one) { return isVariable(one); });
     if (callee.has(format::kIdempotent))
@@ -101,7 +102,7 @@ private:
     const CallSummary summary = summariseCall(call, &callee);
     if (call.result == format::kNone || summary.effects.writes != 0 ||
         summary.writesParameters != 0)
-      return {callee.has(format::kUnroll) ? nullptr : "unroll", here_, here_};
+      return {isDecided ? nullptr : "unroll", here_, here_};
     return {variable == arguments.end() ? "idempotent" : "look-up", here_, here_};
   }
 

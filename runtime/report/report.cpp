@@ -70,7 +70,18 @@ Json array(const auto &elements, auto convert) {
 }
 
 Json toJson(Line line) {
-  return quote(line.function != nullptr ? line.function->positionOf(*line.instruction) : "");
+  if (line.function == nullptr)
+    return quote("");
+  const Function &function = *line.function;
+  // A computed goto has no line, so that of a jump to it stands in.
+  if (line.instruction->position == format::kNone)
+    for (uint32_t block = 0; block < function.ir().blocks.count; ++block)
+      for (const uint32_t next : function.successors(block))
+        if (&function.terminator(next) == line.instruction)
+          for (const format::Instruction &before : function.instructions(block))
+            if (before.position != format::kNone)
+              return quote(function.positionOf(before));
+  return quote(function.positionOf(*line.instruction));
 }
 
 Json toJson(const Finding &finding) {

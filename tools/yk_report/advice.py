@@ -62,6 +62,7 @@ class Advice:
     hint: str
     text: str
     share: float
+    also_at: list[str]
 
 
 @dataclass
@@ -108,19 +109,31 @@ def from_interpreter(profile: Profile) -> Iterator[Clue]:
                detail=f"{seconds / profile.total:.0%} of the time")
 
 
+def subject_of(clue: Clue) -> str:
+    """Clues of one kind with the same subject probably have one cure, such as a macro's hint."""
+    if clue.kind in ("idempotent", "look-up", "unroll"):
+        return clue.detail
+    if clue.kind in ("stable", "decode"):
+        return clue.because
+    return "" if clue.kind in ("region-store", "region-load", "dead") else clue.at
+
+
 def advise(profile: Profile) -> list[Advice]:
-    """One piece for each hint and function or line, the most promising first."""
+    """One piece for each hint and subject, the most promising first."""
     groups: defaultdict[tuple[str, str], list[Clue]] = defaultdict(list)
     for source in from_traces, from_calls, from_guards, from_interpreter:
         for clue in source(profile):
-            is_on_callee = clue.kind in ("idempotent", "look-up", "unroll")
-            groups[clue.kind, clue.detail if is_on_callee else clue.at].append(clue)
+            groups[clue.kind, subject_of(clue)].append(clue)
     advice = []
     for (kind, _), clues in groups.items():
         hint, saving, words = KINDS[kind]
-        main = max(clues, key=lambda clue: clue.seconds)
+        by_line: defaultdict[str, float] = defaultdict(float)
+        for clue in clues:
+            by_line[clue.at] += clue.seconds
+        main = max(clues, key=lambda clue: (by_line[clue.at], clue.seconds))
+        others = sorted(by_line.keys() - {main.at}, key=lambda at: (-by_line[at], at))
         share = saving * sum(clue.seconds for clue in clues) / profile.total
         if share >= WORTH_SAYING:
             text = words.format(because=main.because or "the trace", detail=main.detail)
-            advice.append(Advice(main.at, hint, text, share))
+            advice.append(Advice(main.at, hint, text, share, others))
     return sorted(advice, key=lambda one: -one.share)

@@ -34,6 +34,11 @@ def summarise(profile: Profile) -> Json:
     }
 
 
+def also(lines: list[str]) -> str:
+    more = f" and {len(lines) - 2} more" if len(lines) > 2 else ""
+    return f" (also {', '.join(lines[:2])}{more})" if lines else ""
+
+
 def as_text(summary: Json) -> str:
     def share(seconds: float) -> str:
         return f"{seconds / summary['total_seconds']:.0%}"
@@ -70,6 +75,6 @@ def as_text(summary: Json) -> str:
         (share(call["seconds"]), call["function"] + (f", from {call['at']}" if call["at"] else ""))
         for call in summary["calls"]])
     section("Advice, with the time that each might save", [
-        (f"{one['share']:.0%}", f"{one['at']}: {one['text']}") for one in summary["advice"]]
-        or [("", "None.")])
+        (f"{one['share']:.0%}", f"{one['at']}: {one['text']}{also(one['also_at'])}")
+        for one in summary["advice"]] or [("", "None.")])
     return "\n".join(lines) + "\n"
