@@ -39,5 +39,5 @@ add_sanitised_runtime(address CHECKS address,undefined
 add_sanitised_runtime(thread CHECKS thread
   SOURCES ${folder}/x64/code.cpp ${folder}/x64/code_memory.cpp
   LIBRARIES yk-opt yk-x64
-  TESTS process_invalidate_threads.c process_racing_recordings.c process_shutdown.c
-        process_threads.c)
+  TESTS process_freeing_threads.c process_invalidate_threads.c process_racing_recordings.c
+        process_shutdown.c process_threads.c)
