@@ -7,20 +7,27 @@
 
 #include "lprefix.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "lua.h"
 
+#include "ldebug.h"
 #include "ldo.h"
 #include "lmem.h"
 #include "lobject.h"
 #include "lstate.h"
+#include "lstring.h"
 
 
 /* One JIT serves every state in the process. */
 YkMT *luaJ_mt;
 
+/* Whether a log or a report will show locations. Naming them takes memory. */
+static int naming;
+
 __attribute__((constructor)) static void startjit (void) {
+  naming = getenv("YKD_REPORT") || getenv("YKD_LOG") || getenv("YKD_TPROF");
   luaJ_mt = yk_mt_new(NULL);
 }
 
@@ -44,6 +51,20 @@ void luaJ_fixtop (lua_State *L) {
 }
 
 
+static void namelocations (Proto *p) {
+  char file[LUA_IDSIZE] = "?", name[LUA_IDSIZE + 16];
+  int i;
+  if (p->source != NULL)
+    luaO_chunkid(file, getstr(p->source), tsslen(p->source));
+  for (i = -1; i < p->sizecode; i++) {
+    int known = i >= 0 && p->sizelineinfo == p->sizecode;
+    snprintf(name, sizeof(name), "%s:%d", file,
+             known ? luaG_getfuncline(p, i) : p->linedefined);
+    yk_location_set_debug_str(&p->locations[i], name);
+  }
+}
+
+
 /*
 ** Every instruction gets a location, and so does the place before the
 ** first, so no jump in the code has to be read or trusted. The memory is
@@ -57,6 +78,8 @@ void luaJ_initproto (lua_State *L, Proto *p) {
   for (i = 0; i <= p->sizecode; i++)
     locations[i] = yk_location_new();
   p->locations = locations + 1;
+  if (naming)
+    namelocations(p);
 }
 
 
