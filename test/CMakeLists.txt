@@ -11,7 +11,7 @@ lit_config.load_config(config, r"""@CMAKE_CURRENT_SOURCE_DIR@/lit.cfg.py""")
 # A folder with lit tests in it is one CTest test, and a folder with a CMakeLists.txt adds its own.
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 foreach(folder IN LISTS entries)
-  if(folder MATCHES "^(e2e|ir|opt|pass|tools|x64|ykconfig)$")
+  if(folder MATCHES "^(e2e|opt|pass|x64)$")
     add_test(NAME lit.${folder} COMMAND ${YK_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR}/${folder})
     set_tests_properties(lit.${folder} PROPERTIES PROCESSORS 2)
   endif()

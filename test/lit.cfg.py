@@ -15,6 +15,8 @@ config.test_exec_root = os.path.join(config.yk_build_dir, "test")
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(config.yk_build_dir, "bin"), config.llvm_tools_dir, os.environ["PATH"]]
 )
+# The checkout's path may hold spaces.
+config.substitutions += [(rf'(?<!")%{name}\b', f'"%{name}"') for name in "sSt"]
 compare = os.path.join(config.test_source_root, "e2e", "Inputs", "compare.py")
 arguments = '"%t" "%s"'
 if sanitiser := lit_config.params.get("sanitiser"):

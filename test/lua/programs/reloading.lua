@@ -27,7 +27,7 @@ local function sumOfSquares(limit)
   return sum
 end
 local cold = string.dump(sumOfSquares)
-print(sumOfSquares(20000), string.dump(sumOfSquares) == cold)
+print(sumOfSquares(20000 * tonumber(os.getenv("TEST_SCALE") or "1")), string.dump(sumOfSquares) == cold)
 print(("%q"):format(string.dump(sumOfSquares, true)))
 for round = 1, 30 do
   hash = hash + load(string.dump(sumOfSquares, round % 2 == 0), "copy", "b")(500 + round)
