@@ -27,10 +27,17 @@ bool lacksImmediate(const CallBase &call) {
   const auto isImmediate = [](const std::string &code) {
     return code.size() == 1 && StringRef("insIJKLMNOeZ").contains(code[0]);
   };
+  // A constraint such as "r,m" keeps its codes in its alternatives, and has none of its own.
+  const auto takesOnlyImmediate = [&](const InlineAsm::ConstraintInfo &constraint) {
+    return all_of(constraint.Codes, isImmediate) &&
+           all_of(constraint.multipleAlternatives, [&](const InlineAsm::SubConstraintInfo &one) {
+             return all_of(one.Codes, isImmediate);
+           });
+  };
   unsigned argument = 0;
   for (const InlineAsm::ConstraintInfo &constraint : assembly->ParseConstraints())
     if (constraint.hasArg() && !isa<Constant>(call.getArgOperand(argument++)) &&
-        all_of(constraint.Codes, isImmediate))
+        takesOnlyImmediate(constraint))
       return true;
   return false;
 }
