@@ -153,6 +153,11 @@ std::optional<Operand> Lowering::binary(const BinaryOperator &instruction) {
     return std::nullopt;
   const Operand a = operandOf(instruction.getOperand(0));
   const Operand b = operandOf(instruction.getOperand(1));
+  // A difference of pointers has no remainder to round.
+  if (const auto *size = dyn_cast<ConstantInt>(instruction.getOperand(1));
+      op == Op::SDiv && instruction.isExact() && size != nullptr && !size->isNegative() &&
+      size->getValue().isPowerOf2())
+    return pure(Op::AShr, a, Operand::constant(a.type, size->getValue().logBase2()));
   if (a.type != Scalar::I1 || instruction.isBitwiseLogicOp())
     return pure(op, a, b);
   return resize(pure(op, Scalar::I32, {resize(a, Scalar::I32), resize(b, Scalar::I32)}), a.type);

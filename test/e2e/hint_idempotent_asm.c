@@ -1,7 +1,7 @@
 // An idempotent function folds even if it hides an argument from the optimiser, as yk's ports do.
 // RUN: %compare --also-O0
-// RUN: yk-cc -O2 -I%S/Inputs %s -o %t
-// RUN: env YKD_SERIALISE_COMPILATION=1 YKD_LOG_IR=hir %t 2>&1 | FileCheck %s
+// RUN: yk-cc -O2 -I%S/Inputs %s -o %t.exe
+// RUN: env YKD_SERIALISE_COMPILATION=1 YKD_LOG_IR=hir %t.exe 2>&1 | FileCheck %s
 // CHECK: Begin hir
 // CHECK-NOT: call
 // CHECK: End hir
