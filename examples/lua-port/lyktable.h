@@ -2,20 +2,18 @@
 ** Table operations as traces do them. Included at the end of ltable.c.
 */
 
-
 /* The node that holds 'key', or -1. */
-static l_outline int findnode (Table *t, TString *key) {
+static l_outline int findnode(Table *t, TString *key) {
   const TValue *value = getshortstr(t, key);
   return isabstkey(value) ? -1 : cast_int(nodefromval(value) - t->node);
 }
-
 
 /*
 ** Looks up a key that is usually a constant. Each round is an inline cache
 ** for one layout: it checks the node where the key was when it was recorded,
 ** or that the key is still missing from its chain.
 */
-l_unroll const TValue *luaH_getfield (Table *t, TString *key) {
+l_unroll const TValue *luaH_getfield(Table *t, TString *key) {
   int round;
   for (round = 0; round < 3; round++) {
     int index = yk_guess(findnode(t, key));
@@ -25,8 +23,7 @@ l_unroll const TValue *luaH_getfield (Table *t, TString *key) {
       if ((index == 0 || t->lsizenode >= 32 - __builtin_clz(index)) &&
           keyval(n).gc == obj2gco(key) && keyisshrstr(n))
         return gval(n);
-    }
-    else {
+    } else {
       int lsize = yk_guess(t->lsizenode);
       if (t->lsizenode != lsize)
         continue;
@@ -42,18 +39,16 @@ l_unroll const TValue *luaH_getfield (Table *t, TString *key) {
   return getshortstr(t, key);
 }
 
-
 #if LUA_VERSION_NUM > 504
 #include "lyktable55.h"
 #else
 
-#define arraysize(t)		luaH_realasize(t)
-#define arrayisempty(t,i)	isempty(arrayslot(t, i))
-#define pusharray(L,to,t,i)	setobj2s(L, to, arrayslot(t, i))
+#define arraysize(t) luaH_realasize(t)
+#define arrayisempty(t, i) isempty(arrayslot(t, i))
+#define pusharray(L, to, t, i) setobj2s(L, to, arrayslot(t, i))
 
 /* Sizes a new, empty table, as 'luaH_resize' would. */
-l_unroll void luaH_presize (lua_State *L, Table *t, unsigned asize,
-                                                    unsigned hsize) {
+l_unroll void luaH_presize(lua_State *L, Table *t, unsigned asize, unsigned hsize) {
   unsigned i;
   Table hash;
   if (asize > 16 || hsize > 16) {
@@ -77,9 +72,8 @@ l_unroll void luaH_presize (lua_State *L, Table *t, unsigned asize,
   t->lastfree = hash.lastfree;
 }
 
-
 /* Adds a constant key. In a table that the trace has made, it all folds. */
-void luaH_newfield (lua_State *L, Table *t, const TValue *key, TValue *value) {
+void luaH_newfield(lua_State *L, Table *t, const TValue *key, TValue *value) {
   if (t->lsizenode <= 4)
     insertkey(L, t, key, value);
   else
@@ -90,29 +84,26 @@ void luaH_newfield (lua_State *L, Table *t, const TValue *key, TValue *value) {
 
 #endif
 
-
 /* The first used node from 'index' on, or -1. */
-static l_outline int usednode (Table *t, unsigned index) {
+static l_outline int usednode(Table *t, unsigned index) {
   for (; index < cast_uint(sizenode(t)); index++)
     if (!isempty(gval(gnode(t, index))))
       return cast_int(index);
   return -1;
 }
 
-
 /*
 ** One step of a 'for' over 'next', whose state is at 'ra'. The loop's closing
 ** value is nil, so its spare bits hold the node of the last key, which saves
 ** looking that key up. Returns 0 to leave the step to 'next' itself.
 */
-int luaH_step (lua_State *L, StkId ra) {
+int luaH_step(lua_State *L, StkId ra) {
   Table *t = hvalue(s2v(ra + 1));
   const TValue *key = s2v(ra + FOR_KEY);
   lua_Unsigned at = l_castS2U(val_(s2v(ra + FOR_CLOSING)).i);
   StkId results = ra + FOR_RESULTS;
   int found;
-  if (ttisnil(key) || (ttisinteger(key) &&
-                       l_castS2U(ivalue(key)) - 1u < arraysize(t))) {
+  if (ttisnil(key) || (ttisinteger(key) && l_castS2U(ivalue(key)) - 1u < arraysize(t))) {
     at = ttisnil(key) ? 0 : l_castS2U(ivalue(key));
     if (at < arraysize(t) && !arrayisempty(t, at)) {
       setivalue(s2v(results), l_castU2S(at + 1));
@@ -122,9 +113,8 @@ int luaH_step (lua_State *L, StkId ra) {
     if (at < arraysize(t))
       return 0;
     at = 0;
-  }
-  else if (at >> t->lsizenode == 0 && keytt(gnode(t, at)) == rawtt(key) &&
-           keyival(gnode(t, at)) == val_(key).i && !ttisboolean(key))
+  } else if (at >> t->lsizenode == 0 && keytt(gnode(t, at)) == rawtt(key) &&
+             keyival(gnode(t, at)) == val_(key).i && !ttisboolean(key))
     at++;
   else {
     const TValue *value = getgeneric(t, key, 1);

@@ -2,12 +2,12 @@
 ** The part of lyktable.h that depends on the layout of Lua 5.5's arrays.
 */
 
-#define arraysize(t)		((t)->asize)
-#define arrayisempty(t,i)	tagisempty(*getArrTag(t, i))
-#define pusharray(L,to,t,i)	arr2obj(t, i, s2v(to))
+#define arraysize(t) ((t)->asize)
+#define arrayisempty(t, i) tagisempty(*getArrTag(t, i))
+#define pusharray(L, to, t, i) arr2obj(t, i, s2v(to))
 
 /* Sizes a new, empty table, as 'luaH_resize' would. */
-void luaH_presize (lua_State *L, Table *t, unsigned asize, unsigned hsize) {
+void luaH_presize(lua_State *L, Table *t, unsigned asize, unsigned hsize) {
   Table hash;
   if (asize > 16 || hsize > 16) {
     luaH_resize(L, t, asize, hsize);
