@@ -70,7 +70,7 @@ void startThread(Queue &queue) {
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
-void abandon(std::deque<Recording> recordings) {
+void abandon(const std::deque<Recording> &recordings) {
   const RuntimeLock lock;
   for (const Recording &recording : recordings)
     recording.heat().startAgain();
@@ -156,7 +156,7 @@ void restartCompiler() {
   // The old queue's condition variable counts waiters that do not exist here, so it is left alone.
   static Queue *orphaned [[gnu::used]] = nullptr;
   orphaned = std::exchange(currentQueue(), new Queue);
-  abandon(std::move(orphaned->waiting));
+  abandon(std::exchange(orphaned->waiting, {}));
 }
 
 void stopCompiler() {

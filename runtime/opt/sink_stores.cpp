@@ -25,6 +25,8 @@ namespace {
 
 // Bounds compile time and the size of exits.
 constexpr size_t kMaxPending = 96;
+// Stands for a value in a rehearsal, whose output is thrown away.
+constexpr auto kPlaceholder = static_cast<Ref>(0);
 
 struct Pending {
   Place place;
@@ -250,7 +252,7 @@ private:
     while (!chosen.empty()) {
       std::vector<Pending> start = chosen;
       for (Pending &pending : start)
-        pending = {pending.place, pending.store, Ref::None, Ref{}};
+        pending = {pending.place, pending.store, Ref::None, kPlaceholder};
       if (!dropBases(chosen, rehearse(body, std::move(start)).flushedBases_))
         break;
     }
@@ -270,7 +272,7 @@ private:
         renamed_[i] = out_.append(old_.insts[i]);
     for (; old_.insts[body].op == Op::Phi; ++body) {
       aliases_.observe(static_cast<Ref>(body));
-      renamed_[body] = static_cast<Ref>(0); // Enough for a rehearsal.
+      renamed_[body] = kPlaceholder;
     }
 
     const std::vector<Pending> chosen = chooseCarried(loop, body);

@@ -11,7 +11,8 @@ namespace {
 
 class CompiledTrace final : public Code {
 public:
-  CompiledTrace(Image image, Emitted emitted, Program program, std::vector<std::string> comments)
+  CompiledTrace(Image image, const Emitted &emitted, Program program,
+                std::vector<std::string> comments)
       : block_(std::move(image.block)), map_(std::move(image.map)), locations_(emitted.locations),
         locationsByExit_(std::move(program.exits)), comments_(std::move(comments)),
         frameSize_(emitted.frameSize) {}
