@@ -6,7 +6,7 @@ endfunction()
 file(GLOB programs CONFIGURE_DEPENDS programs/*.lua)
 foreach(program IN LISTS programs)
   cmake_path(GET program STEM name)
-  add_lua_test(${name} script ${program})
+  add_lua_test(${name} script --repeat ${program})
 endforeach()
 
 add_lua_test(luacheck script --status 1
@@ -22,7 +22,7 @@ add_lua_test(generated generated --count 30)
 if(TARGET yk-lua55)
   foreach(program programs/stack programs/tables lua55)
     cmake_path(GET program STEM name)
-    add_lua_test(55.${name} script --jit yk-lua55 --plain yk-lua55
+    add_lua_test(55.${name} script --repeat --jit yk-lua55 --plain yk-lua55
       ${CMAKE_CURRENT_SOURCE_DIR}/${program}.lua)
   endforeach()
 endif()

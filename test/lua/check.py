@@ -20,6 +20,7 @@ DEBIAN_MODULES = {
     "LUA_PATH": "/usr/share/lua/5.1/?.lua;/usr/share/lua/5.1/?/init.lua;;",
     "LUA_CPATH": "/usr/lib/x86_64-linux-gnu/lua/5.4/?.so;;",
 }
+RUN_AGAIN = "local run = loadfile(arg[0]) for _ = 2, tonumber(os.getenv('TEST_SCALE')) do run() end"
 PROGRAMS_PER_PROCESS = 50
 ENDLESS_LOOPS = [
     "while true do end",
@@ -47,16 +48,18 @@ def agrees(options, name, run, status=0):
         options.mode or jit_modes.MODES, status)
 
 
-def script_agrees(options, name, arguments, status=0):
+def script_agrees(options, name, arguments, status=0, repeat=False):
     def run(lua, settings):
+        first = ["-e", RUN_AGAIN] if repeat else []
         # Messages start with argv[0].
-        return jit_modes.run(["lua", *arguments], settings | DEBIAN_MODULES, executable=lua)
+        return jit_modes.run(["lua", *first, *arguments], settings | DEBIAN_MODULES, executable=lua)
 
     return agrees(options, name, run, status)
 
 
 def check_script(options):
-    return script_agrees(options, options.arguments[0], options.arguments, options.status)
+    return script_agrees(options, options.arguments[0], options.arguments, options.status,
+                         options.repeat)
 
 
 def check_interrupt(options):
@@ -126,6 +129,8 @@ def main():
 
     script = command("script", check_script, "run one Lua program")
     script.add_argument("--status", type=int, default=0, help="its exit status")
+    script.add_argument("--repeat", action="store_true",
+                        help="run it TEST_SCALE times, until a background compiler has caught up")
     script.add_argument("arguments", nargs=argparse.REMAINDER)
     command("interrupt", check_interrupt, "stop endless loops with Ctrl-C")
     generated = command("generated", check_generated, "run random programs")

@@ -1,8 +1,8 @@
 -- What Lua 5.5 does differently: its loops, its arrays, named varargs and declared globals.
-global <const> assert, math, next, os, pairs, print, rawlen, select, table, tonumber
+global <const> assert, math, next, pairs, print, rawlen, select, table, tonumber
 global total
 total = 0
-local rounds = 3000 * tonumber(os.getenv("TEST_SCALE") or 1)
+local rounds = 3000
 
 local function mix(value) total = (total * 31 + math.floor(value)) % 1000003 end
 

@@ -1,5 +1,5 @@
 # The runtime again under each sanitiser, as lib/NAME/libyk.so, and some of test/e2e run against it.
-# To run any other there: lit -v -Dsanitiser=NAME <build>/test/e2e/FILE
+# To try another that uses only %compare: lit -v -Dsanitiser=NAME <build>/test/e2e/FILE
 set(CMAKE_EXPORT_COMPILE_COMMANDS OFF) # Or the same sources would be linted again.
 get_target_property(folder yk-runtime SOURCE_DIR)
 get_target_property(sources yk-runtime SOURCES)
