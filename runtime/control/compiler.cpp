@@ -30,11 +30,24 @@ Queue *&currentQueue() {
   return queue;
 }
 
+void giveUp(const Recording &recording, AbortReason reason) {
+  const RuntimeLock lock;
+  if (recording.heat().state != Heat::State::Compiling)
+    return;
+  recording.heat().startAgain();
+  ++runtime().statistics.compilationsFailed;
+  logAbort(reason, "a recording");
+}
+
 // Compiles with `lock` released, while the queue counts it as in progress.
 void compileCounted(Queue &queue, std::unique_lock<std::mutex> &lock, Recording recording) {
   ++queue.compiling;
   lock.unlock();
-  compileTrace(recording);
+  try {
+    compileTrace(recording);
+  } catch (const std::bad_alloc &) {
+    giveUp(recording, AbortReason::OutOfMemory);
+  }
   recording = {};
   lock.lock();
   --queue.compiling;
@@ -76,15 +89,6 @@ void abandon(const std::deque<Recording> &recordings) {
     recording.heat().startAgain();
 }
 
-void dropOldest(Queue &queue) {
-  const RuntimeLock lock;
-  queue.waiting.front().heat().startAgain();
-  queue.waiting.pop_front();
-  --queue.backlog;
-  ++runtime().statistics.compilationsFailed;
-  logAbort(AbortReason::Backlog, "an earlier recording");
-}
-
 // Two threads may have recorded the same thing. Only the first to finish has it compiled.
 bool claim(Heat &heat) {
   const RuntimeLock lock;
@@ -113,8 +117,11 @@ void compile(Recording recording) {
     compileCounted(queue, lock, std::move(recording));
     return;
   }
-  if (queue.waiting.size() == policy::kMaxQueued)
-    dropOldest(queue);
+  if (queue.waiting.size() == policy::kMaxQueued) {
+    giveUp(queue.waiting.front(), AbortReason::Backlog);
+    queue.waiting.pop_front();
+    --queue.backlog;
+  }
   queue.waiting.push_back(std::move(recording));
   lock.unlock();
   queue.changed.notify_all();

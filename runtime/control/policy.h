@@ -78,6 +78,7 @@ inline constexpr size_t kMaxCodeBytes = size_t{32} << 20;
   X(Invalidated, "invalidated", "something that it depends on was invalidated or dropped")         \
   X(FrameTooLarge, "frame-too-large", "its inlined functions need too much stack")                 \
   X(OutOfCodeMemory, "out-of-code-memory", "code memory is full")                                  \
+  X(OutOfMemory, "out-of-memory", "the compiler could not allocate memory")                        \
   X(Backlog, "backlog", "the compiler was too far behind; it is tried again")                      \
   X(TraceLimit, "trace-limit", "YKD_TRACE_LIMIT was reached")
 

@@ -72,8 +72,13 @@ void logAbort(AbortReason reason, const std::string &where) {
   ++runtime().statistics.aborts[index];
   if (runtime().options.isReporting())
     report::addAbort(reason, where);
-  if (logs(LogLevel::Warnings))
-    logEvent(std::string("aborted (") + kAbortReasonNames[index] + "): " + where);
+  if (!logs(LogLevel::Warnings))
+    return;
+  // Memory may have run out, so no string is built.
+  const KeepErrno keep;
+  std::FILE *log = runtime().options.log;
+  std::fprintf(log, "yk: aborted (%s): %s\n", kAbortReasonNames[index], where.c_str());
+  std::fflush(log);
 }
 
 void logIr(std::string_view stage, const std::string &title, const std::string &text) {

@@ -70,10 +70,10 @@ bool install(const std::shared_ptr<CompiledTrace> &trace,
     parent->code->link(trace->parentExit, trace->code.get());
     ++root.trace->sideTraces;
   } else {
+    runtime().roots.insert(trace.get());
     root.trace = trace;
     root.heat.state = Heat::State::Compiled;
     root.code.store(trace->code->entry(), std::memory_order_release);
-    runtime().roots.insert(trace.get());
   }
   return true;
 }
