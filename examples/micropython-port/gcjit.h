@@ -126,30 +126,39 @@ static void release_run(gc_run_t *run, size_t blocks_per_object) {
     *run = (gc_run_t) {NULL, NULL};
 }
 
-// Gives back every block that has been set aside. True if that includes the spare chunk.
-bool gc_stop_runs(void) {
+void gc_stop_runs(void) {
+    can_promise = false;
     for (size_t i = 0; i < MP_ARRAY_SIZE(runs); i++) {
         release_run(&runs[i], i + 1);
     }
-    bool had_spare = spare.next != spare.end;
-    can_promise = false;
-    release_run(&spare, BLOCKS_PER_ATB);
-    return had_spare;
 }
 
-static void take_spare(void) {
-    if (spare.next == NULL && runs_allowed() && AREA->gc_alloc_table_byte_len >= MIN_ATBS_FOR_SPARE) {
+static void allow_promises(void) {
+    if (!runs_allowed() || AREA->gc_alloc_table_byte_len < MIN_ATBS_FOR_SPARE) {
+        return;
+    }
+    if (spare.end - spare.next != SPARE_ATBS * BYTES_PER_ATB) {
         size_t cursor = small_cursor;
-        size_t taken = atbs_taken;
-        spare = take_run(&cursor, SPARE_ATBS, SPARE_ATBS, HEAD_AND_TAILS);
-        atbs_taken = taken;
-        can_promise = spare.next != NULL;
+        gc_run_t whole = take_run(&cursor, SPARE_ATBS, SPARE_ATBS, HEAD_AND_TAILS);
+        if (whole.next == NULL) {
+            return;
+        }
+        spare = whole;
+    }
+    can_promise = true;
+}
+
+// A promise may be kept on the far side of a collection.
+static void mark_spare(void) {
+    for (byte *ptr = spare.next; ptr != spare.end; ptr += BYTES_PER_ATB) {
+        ATB_HEAD_TO_MARK(AREA, BLOCK_FROM_PTR(AREA, ptr));
     }
 }
 
 static void restart_runs(void) {
-    small_cursor = large_cursor = atbs_taken = 0;
-    take_spare();
+    small_cursor = large_cursor = 0;
+    allow_promises();
+    atbs_taken = 0;
 }
 
 bool gc_can_promise(void) {

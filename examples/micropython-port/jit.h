@@ -22,7 +22,6 @@
 #define MP_REGION_LOOKUP 14
 #define MP_REGION_UNWIND 15
 #define MP_REGION_GENERATOR 16
-#define MP_REGION_BYTES 17 // of arrays
 
 #define MP_JIT_FIXED yk_region_field(MP_REGION_FIXED)
 #define MP_JIT_UNROLL __attribute__((yk_unroll))

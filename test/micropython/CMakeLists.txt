@@ -6,6 +6,8 @@ endfunction()
 foreach(folder basics float micropython misc thread)
   add_micropython_test(upstream.${folder} upstream ${folder})
 endforeach()
+add_micropython_test(repeated.basics repeated basics)
+add_micropython_test(repeated.float repeated float)
 
 file(GLOB programs CONFIGURE_DEPENDS programs/*.py)
 foreach(program IN LISTS programs)

@@ -4,6 +4,7 @@
 import argparse
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -19,6 +20,18 @@ UPSTREAM_MODES = ("default", "eager")
 NEEDS_GIL = "thread/mutate_*"
 # The slow tests mostly sleep.
 WORKERS = 3
+REPEATED_MODES = ("eager", "stress")
+ADDRESS = re.compile(r"\b(0x)?[0-9a-f]{8,12}\b(?=>)")
+REPEAT = """
+import sys
+code = compile(open(sys.argv[1]).read(), "test", "exec")
+names = {"__name__": "__main__"}
+for _ in range(6):
+    try:
+        exec(code, names)
+    except BaseException as error:
+        print(type(error))
+"""
 SPIN = """
 try:
     i = 0
@@ -31,6 +44,12 @@ except KeyboardInterrupt:
 """
 
 
+def upstream_tests(options):
+    return [str(file.relative_to(options.tests))
+            for file in sorted(options.tests.glob(f"{options.folder}/*.py"))
+            if not file.match(NEEDS_GIL)]
+
+
 def passes_upstream(program, tests, test, settings):
     """Asks MicroPython's own runner, which knows what may vary and what CPython prints."""
     with tempfile.TemporaryDirectory() as results:
@@ -41,8 +60,9 @@ def passes_upstream(program, tests, test, settings):
     return "1 tests passed" in printed
 
 
-def try_upstream_test(options, tests, name):
+def try_upstream_test(options, name):
     """Gives its failures, and how many of its runs entered a trace."""
+    tests = options.tests
     failures, traced = [], 0
     expected = jit_modes.run([options.stock, name], {}, cwd=tests)
     for mode in UPSTREAM_MODES:
@@ -61,16 +81,33 @@ def try_upstream_test(options, tests, name):
 
 def check_upstream(options):
     """A test must print what the unpatched build prints, or pass if that build passes."""
-    tests = options.build / "examples/micropython-port/stock-micropython-tree/tests"
-    names = [str(file.relative_to(tests)) for file in sorted(tests.glob(f"{options.folder}/*.py"))
-             if not file.match(NEEDS_GIL)]
+    names = upstream_tests(options)
     with ThreadPoolExecutor(WORKERS) as pool:
-        results = list(pool.map(lambda name: try_upstream_test(options, tests, name), names))
+        results = list(pool.map(lambda name: try_upstream_test(options, name), names))
     failures = [failure for found, _ in results for failure in found]
     traced = sum(count for _, count in results)
     print(*failures, f"{len(names)} tests, {len(failures)} failures; {traced} runs entered a trace",
           sep="\n")
     return not failures and traced > 0
+
+
+def check_repeated(options):
+    """Most of MicroPython's tests run each line once. Run over and over, they get traced."""
+    def run(program, name, settings):
+        command = [program, "-c", REPEAT, name]
+        return ADDRESS.sub("", jit_modes.run(command, settings, cwd=options.tests))
+
+    def agrees(name):
+        expected = run(options.stock, name, {})
+        return all(run(options.yoke, name, jit_modes.MODES[mode]) == expected
+                   for mode in REPEATED_MODES)
+
+    names = upstream_tests(options)
+    with ThreadPoolExecutor(WORKERS) as pool:
+        failures = [name for name, same in zip(names, pool.map(agrees, names)) if not same]
+    print(*failures, f"{len(names)} tests, {len(failures)} failures", sep="\n")
+    traced = run(options.yoke, names[0], jit_modes.MODES["eager"] | {"YKD_LOG_STATS": "-"})
+    return not failures and re.search(r'"trace_executions": [1-9]', traced)
 
 
 def check_script(options):
@@ -99,15 +136,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, required=True)
     commands = parser.add_subparsers(required=True)
-    upstream = commands.add_parser("upstream", help="a folder of MicroPython's own tests")
-    upstream.add_argument("folder")
-    upstream.set_defaults(check=check_upstream)
+    for name, check in ("upstream", check_upstream), ("repeated", check_repeated):
+        command = commands.add_parser(name, help=check.__doc__)
+        command.add_argument("folder", help="one of MicroPython's folders of tests")
+        command.set_defaults(check=check)
     script = commands.add_parser("script", help="one program, in every mode of the JIT")
     script.add_argument("file", type=Path)
     script.set_defaults(check=check_script)
     commands.add_parser("interrupt").set_defaults(check=check_interrupt)
     options = parser.parse_args()
     options.build = options.build.absolute()
+    options.tests = options.build / "examples/micropython-port/stock-micropython-tree/tests"
     options.stock = options.build / "bin/stock-micropython"
     options.yoke = options.build / "bin/yk-micropython"
     return 0 if options.check(options) else 1
