@@ -7,6 +7,7 @@
 #include "verify/checks.h"
 
 #include "control/runtime.h"
+#include "ir/syntax.h"
 
 #include <algorithm>
 #include <bit>
@@ -20,6 +21,12 @@ namespace {
 constexpr uint64_t kWordBytes = 8;
 constexpr size_t kWords = 1024;
 
+struct LastStore {
+  const Function *function = nullptr;
+  Hint instruction = nullptr;
+  ir::TypeClass typeClass = ir::TypeClass::Any;
+};
+
 struct Byte {
   const Function *function = nullptr; // With `instruction`, who marked it or declared it dead.
   Hint instruction = nullptr;
@@ -27,6 +34,7 @@ struct Byte {
   uint8_t region = ir::kAnyRegion;
   bool isWritten = false;
   bool isDead = false;
+  LastStore stored;
 };
 
 struct Word {
@@ -89,6 +97,21 @@ void mark(Byte &byte, const Byte &now, uint64_t address) {
              " at " + describe(byte.function, byte.instruction));
 }
 
+// C forbids this, but a compiler seldom sees both accesses at once, as a trace does.
+void checkType(const LastStore &stored, const Function *function, Hint load, ir::TypeClass loaded,
+               uint64_t address) {
+  if (loaded == stored.typeClass || loaded == ir::TypeClass::Any ||
+      stored.typeClass == ir::TypeClass::Any)
+    return;
+  const auto nameOf = [](ir::TypeClass type) {
+    return std::string(ir::kTypeClassNames[static_cast<size_t>(type)]);
+  };
+  fail(function, load,
+       describe(address) + " is read as " + nameOf(loaded) + ", but was written as " +
+           nameOf(stored.typeClass) + " at " + describe(stored.function, stored.instruction) +
+           "; build with -fno-strict-aliasing");
+}
+
 } // namespace
 
 void forgetAll(uint64_t frameBase) {
@@ -128,7 +151,12 @@ uint64_t touch(const Function *function, Hint access, uint64_t address, uint64_t
     isAllDead &= byte.isDead;
     const uint16_t field = where.field == ir::Access::kAnyField ? where.field : where.field + i;
     if (isMarked && !byte.isDead)
-      mark(byte, {function, access, field, where.region, isStore != 0}, address + i);
+      mark(byte, {function, access, field, where.region, isStore != 0, false, byte.stored},
+           address + i);
+    if (isStore != 0)
+      byte.stored = {function, access, where.typeClass};
+    else
+      checkType(byte.stored, function, access, where.typeClass, address);
   }
   return isAllDead ? address : 0;
 }

@@ -1,10 +1,12 @@
 // YKD_VERIFY=1 stops at each kind of broken promise, and at none of the honest uses beside them.
 // RUN: yk-cc -O2 -I%S/Inputs %s -o %t
 // RUN: export YKD_VERIFY=1 YKD_SERIALISE_COMPILATION=1 YK_HOT_THRESHOLD=10
-// RUN: for lie in stable idempotent region field dead fresh allocator dropped twice; do \
+// RUN: for lie in stable idempotent region field pun dead fresh allocator dropped twice; do \
 // RUN:   not %t $lie 2>&1 | FileCheck %s --check-prefix=${lie^^} || exit; \
 // RUN: done
 // RUN: YKD_LOG_STATS=- %t none 2>&1 | FileCheck %s --check-prefix=HONEST
+// RUN: yk-cc -O2 -fno-strict-aliasing -I%S/Inputs %s -o %t
+// RUN: YKD_LOG_STATS=- %t pun 2>&1 | FileCheck %s --check-prefix=HONEST
 // HONEST: "traces_compiled_ok": {{[1-9][0-9]*}}
 #include "test.h"
 
@@ -59,6 +61,17 @@ static void regions(Pair *pair, Box *box, Pair *other) {
     mix(box->number);
     // FIELD: verify.c:[[#@LINE+1]], in regions: {{.*}} (byte 0 of {{.*}} (byte 8 of
     mix(other->first);
+  }
+}
+
+static void pun(double *real, const long *whole) {
+  HOT_LOOP(i, 1000) {
+    *real = i;
+    // PUN: verify.c:[[#@LINE+2]], in pun: {{.*}} is read as long, but was written as double
+    // PUN-SAME: verify.c:[[#@LINE-2]], in pun; build with -fno-strict-aliasing
+    mix(*whole);
+    *(long *)real = i;
+    mix(*(long *)real);
   }
 }
 
@@ -123,6 +136,7 @@ int main(int count, char **arguments) {
   idempotent(lies("idempotent"));
   long words[8] = {0}, *pooled = &words[7];
   regions((Pair *)words, (Box *)&words[lies("region") ? 1 : 2], (Pair *)&words[lies("field")]);
+  pun((double *)&words[3], &words[lies("pun") ? 3 : 4]);
   reuseFreedMemory();
   dead(&words[0], &words[1], &words[lies("dead") ? 0 : 2]);
   fresh(&words[lies("fresh") ? 7 : 6], &pooled);
