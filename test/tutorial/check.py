@@ -25,6 +25,10 @@ label outer  get n push 400 less unless done  get n set x
 label done  get steps print  push 1 push 0 div print"""
 
 
+def line_at(source, advice):
+    return source.splitlines()[int(advice["at"].removeprefix("vm.c:")) - 1]
+
+
 class Tutorial(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
@@ -80,9 +84,24 @@ class Tutorial(unittest.TestCase):
             with self.subTest(hint):
                 source = step.source_after(LAST).replace(hint, without)
                 advice = json.loads(self.report(source, rounds, "--json").stdout)["advice"][:3]
-                lines = [source.splitlines()[int(one["at"].removeprefix("vm.c:")) - 1]
-                         for one in advice if one["hint"] == advised]
+                lines = [line_at(source, one) for one in advice if one["hint"] == advised]
                 self.assertTrue(any(place in line for line in lines), advice)
+
+    def test_the_report_finds_a_loop_that_a_trace_unrolls(self):
+        loop = "for (volatile int i = 0; i < 2000;\n i++) {}"
+        source = step.source_after(LAST).replace("pc += operand;", f"pc += operand; {loop}")
+        first = json.loads(self.report(source, 2000, "--json").stdout)["advice"][0]
+        self.assertIn("copies of this loop's body", first["text"])
+        self.assertIn(line_at(source, first).strip(), f"pc += operand; {loop}")
+
+    def test_the_report_finds_a_missing_unroll(self):
+        source = step.source_after(LAST).replace("pc += operand;", "pc += operand; churn();")
+        source = source.replace("static YkMT *mt;", """static YkMT *mt;
+            __attribute__((noinline)) static void churn(void) {
+              for (volatile int i = 0; i < 20; i++) {} }""")
+        first = json.loads(self.report(source, 5_000_000, "--json").stdout)["advice"][0]
+        self.assertEqual(first["hint"], "yk_unroll")
+        self.assertIn("churn();", line_at(source, first))
 
     def test_the_report_shows_a_name_as_text(self):
         name = r'"<script>\"caf\xc3\xa9\\\x1b[2J\xff"'

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from .profile import Json, Profile, ranked
 
@@ -34,7 +35,11 @@ KINDS = {
                 "yk_idempotent, or yk_guess its answer and check that"),
     "unroll": ("yk_unroll", 0.3,
                "{detail} is not inlined, probably for its loop; mark it yk_unroll if the guest's "
-               "code fixes the number of rounds, and yk_outline if not"),
+               "code fixes the number of rounds, give it a control point if it runs a guest loop, "
+               "and otherwise mark it yk_outline"),
+    "long-loop": ("yk_outline", 1.0,
+                  "a trace holds {detail} copies of this loop's body; move the loop into a "
+                  "yk_outline function, or give it a control point if it is a guest loop"),
     "region-store": ("yk_region_type", 1.0,
                      "this store is in no region, so {because} must load again; give what it "
                      "writes a region"),
@@ -54,6 +59,8 @@ KINDS = {
 WORTH_SAYING = 0.02
 HOT_FUNCTIONS = 5
 VALUES_BEFORE_TOO_MANY = 4
+LINES_IN_A_SMALL_LOOP = 8
+MANY_ROUNDS = 200
 
 
 @dataclass
@@ -80,6 +87,28 @@ def from_traces(profile: Profile) -> Iterator[Clue]:
         each = profile.seconds(trace["ticks"]) / max(trace["size"], weights, 1)
         for finding in trace["findings"]:
             yield Clue(finding["kind"], finding["at"], each * finding["weight"], finding["because"])
+
+
+def repetitions(path: list[str]) -> Iterator[tuple[str, int, int]]:
+    """The first line, the rounds and the length of each long run in which a few lines repeat."""
+    for period in range(1, LINES_IN_A_SMALL_LOOP + 1):
+        start = 0
+        for repeats, run in groupby(line == later for line, later in zip(path, path[period:])):
+            length = sum(1 for _ in run)
+            lines = path[start:start + period]
+            if repeats and length >= period * MANY_ROUNDS and len(set(lines)) == period:
+                yield lines[0], length // period + 1, length
+            start += length
+
+
+def from_long_loops(profile: Profile) -> Iterator[Clue]:
+    """A loop that is recorded round by round costs compiling time as well as its own."""
+    lines = sum(len(trace["path"]) for trace in profile.traces)
+    for trace in profile.traces:
+        for at, rounds, length in repetitions(trace["path"]):
+            running = profile.seconds(trace["ticks"]) * length / len(trace["path"])
+            yield Clue("long-loop", at, running + profile.time["compiling"] * length / lines,
+                       detail=str(rounds))
 
 
 def from_calls(profile: Profile) -> Iterator[Clue]:
@@ -121,7 +150,7 @@ def subject_of(clue: Clue) -> str:
 def advise(profile: Profile) -> list[Advice]:
     """One piece for each hint and subject, the most promising first."""
     groups: defaultdict[tuple[str, str], list[Clue]] = defaultdict(list)
-    for source in from_traces, from_calls, from_guards, from_interpreter:
+    for source in from_traces, from_long_loops, from_calls, from_guards, from_interpreter:
         for clue in source(profile):
             groups[clue.kind, subject_of(clue)].append(clue)
     advice = []
