@@ -35,7 +35,11 @@ inline constexpr uint32_t kLongTrace = 1800;
 inline constexpr uint32_t kLongLoop = 5000;
 inline constexpr uint32_t kFrugalDivisor = 6;   // Of those two, beyond kFewTraces.
 inline constexpr uint32_t kMaxInlining = 16000; // After this, calls are no longer inlined.
+// With no control point in sight, a trace is cut at this length, or in an inlined function at the
+// next.
+inline constexpr uint32_t kCutTrace = 10000;
 inline constexpr uint32_t kMaxTrace = 24000;
+inline constexpr uint32_t kMaxCutDepth = 32; // Of side traces.
 // A side trace waits for one more failure of its guard for this many entries.
 inline constexpr uint32_t kEntriesPerFailure = 20;
 // While this many recordings wait for the compiler, no new root is recorded.
@@ -64,7 +68,7 @@ inline constexpr uint32_t kMaxWastedExits = 20000;
 // Nested visits may use this much native stack freely; beyond it they keep this far apart.
 inline constexpr size_t kStackAllowance = 192 << 10;
 inline constexpr size_t kVisitSpacing = 16 << 10;
-inline constexpr size_t kMaxCodeBytes = size_t{32} << 20;
+inline constexpr size_t kMaxCodeBytes = size_t{16} << 20;
 
 } // namespace policy
 

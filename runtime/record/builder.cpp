@@ -120,6 +120,8 @@ void Builder::runBlock() {
   const Function &function = *top().function;
   if ((function.block(top().block).flags & format::kLogged) != 0)
     take();
+  if (recording_.isCut && position_ == recording_.log.size())
+    return leaveAt(top().block, function.instructions(top().block).front(), ExitKind::Branch);
   for (const Instruction &instruction : function.instructions(top().block))
     if (runner_) [[unlikely]]
       runner_(instruction, function.operands(instruction.operands));
@@ -329,11 +331,7 @@ void Builder::controlPoint(const Instruction &instruction, Operands operands) {
   case ControlStep::Link:
     return link(instruction, location, recorded);
   case ControlStep::Leave:
-    out_.emit({.op = Op::Exit,
-               .exit = out_.addExit(exitAt(site.block, instruction,
-                                           generic_ ? ExitKind::Final : ExitKind::Branch))});
-    ended_ = true;
-    return;
+    return leaveAt(site.block, instruction, generic_ ? ExitKind::Final : ExitKind::Branch);
   case ControlStep::Finish:
     return finishAtControlPoint(site, location);
   }
@@ -366,6 +364,11 @@ void Builder::link(const Instruction &instruction, Ref location, uint64_t record
       reinterpret_cast<const char *>(&model.siteKey) - reinterpret_cast<const char *>(&model);
   require(out_.compare(Cond::Eq, load(anchor, key), word(&site.instruction())));
   end(Op::Jump, anchor, liveValues(site));
+}
+
+void Builder::leaveAt(uint32_t block, const Instruction &cause, ExitKind kind) {
+  out_.emit({.op = Op::Exit, .exit = out_.addExit(exitAt(block, cause, kind))});
+  ended_ = true;
 }
 
 void Builder::end(Op op, Ref cell, std::vector<Ref> outputs) {

@@ -65,6 +65,7 @@ private:
   ir::Ref switchCondition(Operands operands, uint32_t taken, bool hasDefault);
   void controlPoint(const Instruction &instruction, Operands operands);
   void link(const Instruction &instruction, ir::Ref location, uint64_t recorded);
+  void leaveAt(uint32_t block, const Instruction &cause, ExitKind kind);
   void end(ir::Op op, ir::Ref cell, std::vector<ir::Ref> outputs);
   std::vector<ir::Ref> liveValues(Site site);
 

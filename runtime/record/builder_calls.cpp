@@ -25,12 +25,8 @@ void Builder::call(const Instruction &instruction, Operands operands) {
     define(instruction, locate(instruction, arguments));
     return goOn();
   }
-  if (step == CallStep::Leave) {
-    out_.emit(
-        {.op = Op::Exit, .exit = out_.addExit(exitAt(top().block, instruction, ExitKind::Final))});
-    ended_ = true;
-    return;
-  }
+  if (step == CallStep::Leave)
+    return leaveAt(top().block, instruction, ExitKind::Final);
 
   Ref target = refOf(operands[0]);
   const Function *callee = caller.calleeOf(instruction, recorded);

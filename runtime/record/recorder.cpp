@@ -167,9 +167,14 @@ void Recorder::passBlock(Activation &frame, uint32_t block) {
   if (!frame.isOutermost() && (flags & format::kBackEdge) != 0 &&
       (!goesRound(frame) || length > policy::kMaxInlining))
     return outline(frame);
-  if (length > policy::kMaxTrace)
-    return abort(AbortReason::TooLong);
   logValue(block);
+  if (length < (frame.isOutermost() ? policy::kCutTrace : policy::kMaxTrace))
+    return;
+  // Straight-line code goes on in a side trace. One of the interpreter's own loops might never end.
+  if (recording_.parent && recording_.parent->depth >= policy::kMaxCutDepth)
+    return abort(AbortReason::TooLong);
+  recording_.isCut = true;
+  finish();
 }
 
 void Recorder::watch(YkWatch &watch) {

@@ -41,6 +41,7 @@ struct Recording {
   std::shared_ptr<CompiledTrace> parent; // Of a side trace.
   ir::ExitId parentExit = ir::ExitId::None;
   bool generalises = false; // The parent's guard has been specialised too often.
+  bool isCut = false;       // It ends with an exit at the last block in the log.
   uint32_t unloads = 0;
 
   std::vector<uint64_t> log;

@@ -106,7 +106,7 @@ std::unique_ptr<Code> compile(const CompileRequest &request) {
   std::optional<Image> image = layOut(std::move(emitted->pieces), request);
   if (!image)
     return nullptr;
-  return std::make_unique<CompiledTrace>(std::move(*image), std::move(*emitted), std::move(program),
+  return std::make_unique<CompiledTrace>(std::move(*image), *emitted, std::move(program),
                                          request.trace.comments);
 }
 
