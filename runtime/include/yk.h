@@ -150,7 +150,7 @@ template <class T> typename Word<T>::Type word(T value);
 
 /* Reads `lvalue`. If its address is a constant in the trace, so is its value: it must not change
  * until a watch of that trace is invalidated. Later plain reads of it fold too. */
-#define yk_stable(lvalue) (*(const __typeof__(lvalue) *)__yk_stable(&(lvalue)))
+#define yk_stable(lvalue) (*__extension__(const __typeof__(lvalue) *) __yk_stable(&(lvalue)))
 
 /* `object`, a pointer to a C++ object with virtual functions, whose class is stable as above: a
  * virtual call on a constant object then needs no guard. */

@@ -25,5 +25,5 @@ __attribute__((yk_unroll)) int use(YkMT *mt, YkLocation *location, List *const l
   yk_dead(list, sizeof *list);
   return *yk_region_pointer(4, list->items) + yk_stable(yk_promote(list)->count) +
          (yk_guess(colour) == Green) + yk_promote(function)() + yk_promote(flag) +
-         yk_promote(list->bits) + yk_promote(yk_guess(1));
+         yk_promote(list->bits) + yk_promote(yk_guess(1)) + yk_stable(*list->items);
 }
