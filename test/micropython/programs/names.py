@@ -1,5 +1,8 @@
 # What a hot loop looks up is defined, shadowed, redefined and deleted under it.
 import builtins
+import os
+
+SCALE = int(os.getenv("TEST_SCALE", "1"))
 
 
 class Base:
@@ -32,9 +35,9 @@ def main():
     instance = Derived()
     Derived.size = 2
     total = 0
-    for i in range(10000):
-        if i in CHANGES:
-            CHANGES[i](instance)
+    for i in range(10000 * SCALE):
+        if i % SCALE == 0 and i // SCALE in CHANGES:
+            CHANGES[i // SCALE](instance)
             print(i, total)
         total += abs(-i) + instance.value() + min(i, 3) + instance.size + divmod(i, 7)[1]
     print(total)
