@@ -14,6 +14,7 @@ constinit thread_local bool insideRuntime = false;
 namespace {
 
 void write(std::FILE *file, const std::string &text) {
+  const HoldSignals held;
   const KeepErrno keep;
   std::fputs(text.c_str(), file);
   std::fflush(file);
@@ -57,7 +58,13 @@ std::string statisticsAsJson(Statistics &counts) {
 
 } // namespace
 
+HoldSignals::~HoldSignals() {
+  pthread_sigmask(SIG_SETMASK, &before_, nullptr);
+  pthread_setcancelstate(cancelState_, nullptr);
+}
+
 HoldSignals::HoldSignals() {
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelState_);
   sigset_t held;
   sigfillset(&held);
   for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS})

@@ -83,17 +83,18 @@ private:
   int saved_ = errno;
 };
 
-// A signal handler may call exit, fork or siglongjmp, so none runs while a lock is held. Faults are
-// still delivered.
+// A signal handler may call exit, fork or siglongjmp, so none runs while a lock is held. Nor is the
+// thread cancelled. Faults are still delivered.
 class HoldSignals {
 public:
   HoldSignals();
   HoldSignals(const HoldSignals &) = delete;
   HoldSignals &operator=(const HoldSignals &) = delete;
-  ~HoldSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+  ~HoldSignals();
 
 private:
   sigset_t before_{};
+  int cancelState_ = 0;
 };
 
 class RuntimeLock {

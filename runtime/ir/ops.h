@@ -137,9 +137,21 @@ inline constexpr uint8_t kErrnoRegion = 61;
 inline constexpr uint8_t kPrivateRegion = 62;  // Locals whose address goes nowhere.
 inline constexpr uint8_t kReadOnlyRegion = 63; // Never written.
 
-// What C's type rules say of an access. A store of one class does not change what a load of
-// another class reads.
+// What C's type rules say of an access.
 enum class TypeClass : uint8_t { Any, Short, Int, Long, Float, Double, Pointer, VTable };
+
+// Whether a load of one class may read what a store of the other wrote. C allows only
+// the first test, but interpreters keep pointers and floats in integer cells, and get away with it
+// because their compiler never sees two opcodes at once.
+constexpr bool mayShareMemory(TypeClass one, TypeClass other) {
+  using enum TypeClass;
+  if (one == other || one == Any || other == Any)
+    return true;
+  const auto holds = [](TypeClass cell, TypeClass value) {
+    return cell == Long ? value == Double || value == Pointer : cell == Int && value == Float;
+  };
+  return holds(one, other) || holds(other, one);
+}
 
 // What is known of the memory that a load or a store touches.
 struct Access {

@@ -176,10 +176,8 @@ bool AliasAnalysis::mayOverlap(const Place &first, const Place &second) const {
 }
 
 bool AliasAnalysis::typesDiffer(const Place &first, const Place &second) const {
-  const TypeClass one = first.access.typeClass;
-  const TypeClass other = second.access.typeClass;
-  return enabled_.has(Optimisation::Types) && first.base != second.base && one != other &&
-         one != TypeClass::Any && other != TypeClass::Any;
+  return enabled_.has(Optimisation::Types) && first.base != second.base &&
+         !mayShareMemory(first.access.typeClass, second.access.typeClass);
 }
 
 bool AliasAnalysis::mayReach(Regions regions, const Place &place) const {

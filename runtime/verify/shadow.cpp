@@ -100,8 +100,7 @@ void mark(Byte &byte, const Byte &now, uint64_t address) {
 // C forbids this, but a compiler seldom sees both accesses at once, as a trace does.
 void checkType(const LastStore &stored, const Function *function, Hint load, ir::TypeClass loaded,
                uint64_t address) {
-  if (loaded == stored.typeClass || loaded == ir::TypeClass::Any ||
-      stored.typeClass == ir::TypeClass::Any)
+  if (mayShareMemory(loaded, stored.typeClass))
     return;
   const auto nameOf = [](ir::TypeClass type) {
     return std::string(ir::kTypeClassNames[static_cast<size_t>(type)]);

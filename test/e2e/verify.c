@@ -64,10 +64,10 @@ static void regions(Pair *pair, Box *box, Pair *other) {
   }
 }
 
-static void pun(double *real, const long *whole) {
+static void pun(double *real, const int *whole) {
   HOT_LOOP(i, 1000) {
     *real = i;
-    // PUN: verify.c:[[#@LINE+2]], in pun: {{.*}} is read as long, but was written as double
+    // PUN: verify.c:[[#@LINE+2]], in pun: {{.*}} is read as int, but was written as double
     // PUN-SAME: verify.c:[[#@LINE-2]], in pun; build with -fno-strict-aliasing
     mix(*whole);
     *(long *)real = i;
@@ -136,7 +136,7 @@ int main(int count, char **arguments) {
   idempotent(lies("idempotent"));
   long words[8] = {0}, *pooled = &words[7];
   regions((Pair *)words, (Box *)&words[lies("region") ? 1 : 2], (Pair *)&words[lies("field")]);
-  pun((double *)&words[3], &words[lies("pun") ? 3 : 4]);
+  pun((double *)&words[3], (int *)&words[lies("pun") ? 3 : 4]);
   reuseFreedMemory();
   dead(&words[0], &words[1], &words[lies("dead") ? 0 : 2]);
   fresh(&words[lies("fresh") ? 7 : 6], &pooled);
