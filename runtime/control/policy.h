@@ -15,7 +15,7 @@ inline constexpr uint32_t kSideThreshold = 20;
 inline constexpr uint32_t kWaypointPatience = 4;
 // A program with a few hot spots gets their traces at once. A large, flat one would spend more on
 // exits than it gains, so each live trace makes the next root wait longer.
-inline constexpr uint32_t kVisitsPerLiveTrace = 200;
+inline constexpr uint32_t kVisitsPerLiveTrace = 600;
 inline constexpr uint32_t kMaxHotThreshold = 15000;
 // A location that a trace jumps to waits no longer than this: each visit leaves and enters traces.
 inline constexpr uint32_t kLinkedThreshold = 3000;
@@ -43,7 +43,7 @@ inline constexpr uint32_t kMaxCutDepth = 32; // Of side traces.
 // A side trace waits for one more failure of its guard for this many entries.
 inline constexpr uint32_t kEntriesPerFailure = 20;
 // While this many recordings wait for the compiler, no new root is recorded.
-inline constexpr uint32_t kBacklog = 2;
+inline constexpr uint32_t kBacklog = 1;
 // Beyond this many, the one that has waited longest is dropped.
 inline constexpr size_t kMaxQueued = 64;
 // An exit that is taken this often while its trace waits in the queue is compiled on the spot.
