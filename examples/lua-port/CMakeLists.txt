@@ -16,22 +16,20 @@ if(TARGET lua55-source)
   yk_port(stock-lua55 SOURCE lua55 EXCLUDE_FROM_ALL MAKE -C src linux ALL=lua RESULT src/lua)
 endif()
 
-if(TARGET yk AND TARGET yk-pass)
-  file(GLOB patch CONFIGURE_DEPENDS lua-5.4.patch)
-  file(GLOB headers CONFIGURE_DEPENDS *.h)
-  file(GLOB sources CONFIGURE_DEPENDS *.c)
-  list(TRANSFORM sources REPLACE "^.*/(.*)\\.c$" "\\1.o" OUTPUT_VARIABLE objects)
-  list(JOIN objects " " objects)
+file(GLOB headers CONFIGURE_DEPENDS *.h)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(TRANSFORM sources REPLACE "^.*/(.*)\\.c$" "\\1.o" OUTPUT_VARIABLE objects)
+list(JOIN objects " " objects)
 
-  # Linking mimalloc replaces malloc.
-  yk_port(yk-lua SOURCE lua JIT PATCH ${patch} FILES ${sources} ${headers} DESTINATION src
-    MAKE -C src linux-readline ALL=lua "CC=yk-cc -std=gnu99" "MYOBJS=${objects}"
-         MYLIBS=-lmimalloc
+# Linking mimalloc replaces malloc.
+yk_port(yk-lua SOURCE lua JIT PATCH ${CMAKE_CURRENT_SOURCE_DIR}/lua-5.4.patch
+  FILES ${sources} ${headers} DESTINATION src
+  MAKE -C src linux-readline ALL=lua "CC=yk-cc -std=gnu99" "MYOBJS=${objects}"
+       MYLIBS=-lmimalloc
+  RESULT src/lua)
+if(TARGET lua55-source)
+  yk_port(yk-lua55 SOURCE lua55 JIT PATCH ${CMAKE_CURRENT_SOURCE_DIR}/lua-5.5.patch
+    FILES ${sources} ${headers} DESTINATION src
+    MAKE -C src linux ALL=lua "CC=yk-cc -std=gnu99" "MYOBJS=${objects}" MYLIBS=-lmimalloc
     RESULT src/lua)
-  if(TARGET lua55-source)
-    yk_port(yk-lua55 SOURCE lua55 JIT PATCH ${CMAKE_CURRENT_SOURCE_DIR}/lua-5.5.patch
-      FILES ${sources} ${headers} DESTINATION src
-      MAKE -C src linux ALL=lua "CC=yk-cc -std=gnu99" "MYOBJS=${objects}" MYLIBS=-lmimalloc
-      RESULT src/lua)
-  endif()
 endif()

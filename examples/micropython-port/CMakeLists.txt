@@ -14,9 +14,7 @@ set(result ports/unix/build-standard/micropython)
 
 yk_port(stock-micropython SOURCE micropython MAKE ${settings} CC=clang-22 RESULT ${result})
 
-if(TARGET yk AND TARGET yk-pass)
-  file(GLOB files CONFIGURE_DEPENDS *.c *.h)
-  yk_port(yk-micropython SOURCE micropython JIT
-    PATCH ${CMAKE_CURRENT_SOURCE_DIR}/micropython-1.25.patch FILES ${files} DESTINATION py
-    MAKE ${settings} CC=yk-cc RESULT ${result})
-endif()
+file(GLOB files CONFIGURE_DEPENDS *.c *.h)
+yk_port(yk-micropython SOURCE micropython JIT
+  PATCH ${CMAKE_CURRENT_SOURCE_DIR}/micropython-1.25.patch FILES ${files} DESTINATION py
+  MAKE ${settings} CC=yk-cc RESULT ${result})
