@@ -14,8 +14,6 @@ namespace yk {
 
 namespace {
 
-constexpr uint32_t kMaxFrameSize = 32 << 10;
-
 // Keeps only what exits and side traces need.
 void compact(CompiledTrace &trace) {
   ir::Trace &ir = trace.ir;
@@ -62,7 +60,7 @@ std::optional<AbortReason> generate(const Recording &recording, CompiledTrace &t
   else if (options.isReporting())
     builder.observe(notes);
   builder.run();
-  if (trace.ir.frameSize > kMaxFrameSize)
+  if (trace.ir.frameSize > policy::kMaxFrameSize)
     return AbortReason::FrameTooLarge;
   if (options.logAot) {
     std::string text;

@@ -17,8 +17,6 @@ namespace yk {
 namespace {
 
 constexpr auto kRelaxed = std::memory_order_relaxed;
-// Visits between looks at whether a trace has been compiled.
-constexpr uint32_t kPollInterval = 8;
 
 // Counts one visit, or hands the count to the location's word. True if it is time to record.
 bool isDue(Heat &heat, YkLocation *location) {
@@ -28,7 +26,7 @@ bool isDue(Heat &heat, YkLocation *location) {
     return true;
   const uint32_t wait = state == Heat::State::Counting  ? left
                         : state == Heat::State::GivenUp ? UINT32_MAX
-                                                        : kPollInterval;
+                                                        : policy::kPollInterval;
   const uint32_t counted = location != nullptr ? setCount(*location, wait) : 1;
   if (state == Heat::State::Counting)
     heat.countdown.store(left - counted, kRelaxed);

@@ -46,11 +46,16 @@ inline constexpr uint32_t kEntriesPerFailure = 20;
 inline constexpr uint32_t kBacklog = 1;
 // Beyond this many, the one that has waited longest is dropped.
 inline constexpr size_t kMaxQueued = 64;
+// Visits between looks at whether a trace has been compiled.
+inline constexpr uint32_t kPollInterval = 8;
 // An exit that is taken this often while its trace waits in the queue is compiled on the spot.
 inline constexpr uint32_t kImpatience = 2000;
 inline constexpr uint32_t kMaxInlineDepth = 96;
 // From this depth a waypoint's own trace is called, which is cheaper than a call cut off anywhere.
 inline constexpr uint32_t kDeepWaypoint = 56;
+// Bytes of locals in one inlined function, and in one trace.
+inline constexpr uint32_t kMaxLocals = 2048;
+inline constexpr uint32_t kMaxFrameSize = 32 << 10;
 // Times round the loops of one call to a yk_unroll function, after which it is called after all.
 inline constexpr uint32_t kMaxUnrolled = 64;
 // How often one waypoint may be inlined within itself.

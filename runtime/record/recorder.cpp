@@ -213,9 +213,8 @@ CallStep Recorder::chooseCall(const Activation &frame, const Instruction &call,
     return canReplace && recording_.log.size() < policy::kMaxInlining ? CallStep::Inline
                                                                       : otherwise;
   }
-  constexpr uint32_t kMaxLocals = 2048;
   const bool fits = frame.depth < policy::kMaxInlineDepth &&
-                    callee->ir().localsSize + callee->ir().sharedSize <= kMaxLocals &&
+                    callee->ir().localsSize + callee->ir().sharedSize <= policy::kMaxLocals &&
                     recording_.log.size() < policy::kMaxInlining;
   return fits ? CallStep::Inline : otherwise;
 }
