@@ -11,7 +11,7 @@ add_library(yk-pass MODULE
   drafts.cpp
   floats.cpp
   frame.cpp
-  hints.cpp
+  hints.cpp jumps.cpp
   labels.cpp
   linking.cpp
   lower.cpp

@@ -4,6 +4,7 @@
 #include "drafts.h"
 
 #include "hints.h"
+#include "jumps.h"
 #include "simplify.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -139,6 +140,8 @@ void Drafts::add(Function &source) {
   dropHostHints(*draft.copy, (draft.flags & format::kIdempotent) != 0);
   if ((draft.flags & format::kIdempotent) != 0)
     checkIdempotent(draft);
+  if ((draft.flags & format::kCatches) != 0)
+    checkCatches(*draft.copy, draft.hasControlPoint());
   if (any_of(all<CallInst>(*draft.copy), [](CallInst *call) { return call->isMustTailCall(); }))
     draft.flags |= format::kHasTailCall;
   if (!draft.hasControlPoint()) {

@@ -32,11 +32,12 @@ constexpr std::array<MarkerInfo, 15> kMarkers{{
     {"__yk_region_type", Marker::RegionType, 2},
 }};
 
-constexpr std::array<std::pair<StringLiteral, uint32_t>, 5> kAttributes{{
+constexpr std::array<std::pair<StringLiteral, uint32_t>, 6> kAttributes{{
     {"yk_unroll", format::kUnroll},
     {"yk_outline", format::kOutline},
     {"yk_idempotent", format::kIdempotent},
     {"yk_allocator", format::kAllocator},
+    {"yk_catches", format::kCatches},
     {"yk_indirect_inline", 0},
 }};
 

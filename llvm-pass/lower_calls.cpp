@@ -1,5 +1,6 @@
 // Calls of every sort: hints, intrinsics, real functions and thunks.
 #include "hints.h"
+#include "jumps.h"
 #include "lower.h"
 
 namespace yk::pass {
@@ -42,6 +43,7 @@ uint16_t callFlags(const CallBase &call) {
     flags |= kAlwaysReturns;
   if (call.returnDoesNotAlias())
     flags |= kReturnsNew;
+  flags |= (isSetJump(call) ? kSetJump : 0) | (isLongJump(call) ? kLongJump : 0);
   const auto *callee = dyn_cast<Function>(call.getCalledOperand());
   const uint32_t declared = callee != nullptr ? declaredFlags(*callee) : 0;
   return flags | ((declared & format::kOutline) != 0 ? kCallOutlined : 0) |

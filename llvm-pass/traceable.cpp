@@ -1,5 +1,7 @@
 #include "traceable.h"
 
+#include "hints.h"
+#include "jumps.h"
 #include "labels.h"
 
 #include <llvm/IR/InlineAsm.h>
@@ -112,6 +114,8 @@ bool Traceability::needsFastVersion(const Instruction &instruction, const Functi
   if (const auto *local = dyn_cast<AllocaInst>(&instruction))
     return !local->isStaticAlloca();
   const auto *call = dyn_cast<CallBase>(&instruction);
+  if (call != nullptr && isSetJump(*call) && (declaredFlags(source) & format::kCatches) != 0)
+    return !canUse(call->getArgOperand(0), source);
   if (call != nullptr && call->getIntrinsicID() == Intrinsic::threadlocal_address)
     return !canName(*cast<GlobalValue>(call->getArgOperand(0)));
   if (isa<VAArgInst>(instruction) || (call != nullptr && callNeedsFastVersion(*call)))
@@ -131,9 +135,7 @@ bool Traceability::needsFastVersion(const Instruction &instruction, const Functi
 }
 
 bool Traceability::canHaveTwin(const Function &source, const Function &draft) const {
-  // A trace has nothing to gain from the inside of a function that never returns.
-  if (source.isVarArg() || source.doesNotReturn() || !canName(source) ||
-      (source.isInterposable() && source.hasComdat()) ||
+  if (source.isVarArg() || !canName(source) || (source.isInterposable() && source.hasComdat()) ||
       draft.getInstructionCount() > kMaxInstructions)
     return false;
   if (any_of(source.args(), [](const Argument &parameter) {

@@ -234,8 +234,9 @@ private:
   void emitEnd(const Block &block, const Step &step) {
     switch (step.kind) {
     case Kind::Call:
-      emitCall(block, step);
-      break;
+      if ((step.flags & format::kSetJump) == 0)
+        return emitCall(block, step);
+      [[fallthrough]];
     case Kind::ControlPoint:
       builder_.CreateRet(builder_.getInt32(current_));
       break;

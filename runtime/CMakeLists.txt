@@ -7,9 +7,9 @@ add_library(yk-runtime OBJECT
   control/api.cpp control/compile_trace.cpp control/compiler.cpp control/driver.cpp
   control/locations.cpp control/options.cpp control/runtime.cpp control/threads.cpp
   control/traces.cpp
-  deopt/activation.cpp deopt/saved_frame.cpp
-  record/builder.cpp record/builder_calls.cpp record/builder_frames.cpp record/call_effects.cpp
-  record/print_function.cpp record/program.cpp record/recorder.cpp
+  deopt/activation.cpp deopt/catchers.cpp deopt/saved_frame.cpp
+  record/builder.cpp record/builder_calls.cpp record/builder_frames.cpp record/builder_jumps.cpp
+  record/call_effects.cpp record/print_function.cpp record/program.cpp record/recorder.cpp
   record/builder_report.cpp report/memory_traffic.cpp report/report.cpp report/sampler.cpp
   record/builder_verify.cpp verify/checks.cpp verify/shadow.cpp)
 target_include_directories(yk-runtime PUBLIC include)

@@ -51,6 +51,8 @@ inline constexpr uint32_t kPollInterval = 8;
 // An exit that is taken this often while its trace waits in the queue is compiled on the spot.
 inline constexpr uint32_t kImpatience = 2000;
 inline constexpr uint32_t kMaxInlineDepth = 96;
+// Inlined calls of setjmp within each other. An opaque call sets the buffer of each.
+inline constexpr uint32_t kMaxCatchers = 3;
 // From this depth a waypoint's own trace is called, which is cheaper than a call cut off anywhere.
 inline constexpr uint32_t kDeepWaypoint = 56;
 // Bytes of locals in one inlined function, and in one trace.

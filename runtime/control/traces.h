@@ -46,6 +46,7 @@ struct Anchor : x64::Cell {
   const format::Instruction *siteKey; // The site in one word, for traces to compare.
   Heat heat;
   uint8_t loopRetries = 0;
+  std::atomic<bool> jumpsOut = false; // Its trace ends at a call that never returns.
   bool dropped = false;
   std::string name;
   std::shared_ptr<CompiledTrace> trace;

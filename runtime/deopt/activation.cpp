@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <alloca.h>
+#include <csetjmp>
 #include <exception>
 #include <unwind.h>
 #include <utility>
@@ -25,6 +26,7 @@ using format::Operand;
 namespace {
 
 uint64_t run(Activation &frame, uint32_t block);
+uint64_t resumeFirst(Activation &frame, const Resumption &all);
 
 size_t slotBytes(const Function &function) { return function.ir().slotCount * sizeof(uint64_t); }
 
@@ -45,11 +47,15 @@ bool isRecording(Activation &frame) {
   return frame.recording && currentThread->recorder.isRecording(frame);
 }
 
-void attach(Activation &frame, bool resumed) {
+template <class Tell> void withRecorder(const Activation &frame, Tell tell) {
   if (frame.recorder == nullptr || currentThread == nullptr)
     return;
   const InsideRuntime inside;
-  currentThread->recorder.attach(frame, resumed);
+  tell(currentThread->recorder);
+}
+
+void attach(Activation &frame, bool resumed) {
+  withRecorder(frame, [&](Recorder &recorder) { recorder.attach(frame, resumed); });
 }
 
 Activation outermost(Visit &visit, const Function &function, Recorder *recorder) {
@@ -64,6 +70,7 @@ Activation calledBy(const Activation &caller, const Function &function) {
   return {.function = &function,
           .mt = caller.mt,
           .depth = caller.depth + 1,
+          .catchers = caller.catchers,
           .recorder = caller.recorder,
           .ticket = caller.ticket};
 }
@@ -72,6 +79,38 @@ void packLiveValues(const Activation &frame, Site site, Visit &visit) {
   uint64_t *value = visit.values.data();
   for (const format::LiveSlot live : site.liveSlots())
     *value++ = frame.slots[live.slot];
+}
+
+void setResult(Activation &frame, const Instruction &call, uint64_t result) {
+  if (call.result != format::kNone)
+    frame.slots[call.result] = result;
+}
+
+// Runs the rest of a function from the setjmp that ends `block`, or from `inner` if that is given,
+// and again after each longjmp. See builder_jumps.cpp.
+[[gnu::noinline]] uint64_t catchJumps(const Activation &catcher, uint32_t block,
+                                      const Resumption *inner) {
+  const Function &function = *catcher.function;
+  const Instruction &call = function.terminator(block);
+  uint64_t *const slots = YK_STACK_WORDS(slotBytes(function));
+  const int value = _setjmp(
+      *reinterpret_cast<std::jmp_buf *>(valueOf(catcher, function.operands(call.operands)[1])));
+  Activation rest = calledBy(catcher, function);
+  ++rest.catchers;
+  uint64_t result = 0;
+  if (inner != nullptr && value == 0) {
+    result = resumeFirst(rest, *inner);
+  } else {
+    rest.slots = slots;
+    std::copy_n(catcher.slots, function.ir().slotCount, slots);
+    setResult(rest, call, static_cast<uint32_t>(value));
+    withRecorder(catcher, [&](Recorder &recorder) {
+      recorder.returnFromSetJump(catcher, rest, value != 0);
+    });
+    result = run(rest, function.successors(block)[0]);
+  }
+  withRecorder(catcher, [&](Recorder &recorder) { recorder.leaveCatcher(catcher); });
+  return result;
 }
 
 // Runs `frame.function` from its start. A tail call leaves its arguments in `arguments`.
@@ -97,6 +136,11 @@ uint64_t runTwin(Activation &frame, uint32_t block, uint64_t *tail) {
     }
 
     const Instruction &stop = function.terminator(block);
+    if (isSetJump(stop)) {
+      if (!isRecording(frame))
+        frame.recorder = nullptr;
+      return catchJumps(frame, block, nullptr);
+    }
     const std::span<const Operand> operands = function.operands(stop.operands);
     auto *location =
         reinterpret_cast<YkLocation *>(operands.empty() ? 0 : valueOf(frame, operands[0]));
@@ -173,6 +217,10 @@ uint64_t resumeFirst(Activation &frame, const Resumption &all) {
     frame.slots[saved.slots[i].slot] = all.values[i];
   const Resumption inner{all.frames.subspan(1), all.values.subspan(saved.slots.size()),
                          all.exception};
+  if (saved.inCall && isSetJump(frame.function->terminator(saved.block))) {
+    frame.guestDepth = static_cast<int>(frame.depth) - 1;
+    return catchJumps(frame, saved.block, &inner);
+  }
   if (saved.inCall) {
     frame.resuming = &inner;
     frame.intercept = true;
@@ -182,11 +230,6 @@ uint64_t resumeFirst(Activation &frame, const Resumption &all) {
   const uint64_t result = run(frame, saved.block);
   frame.resuming = nullptr;
   return result;
-}
-
-void setResult(Activation &frame, const Instruction &call, uint64_t result) {
-  if (call.result != format::kNone)
-    frame.slots[call.result] = result;
 }
 
 void finishCall(Activation &frame, const Instruction &call) {
@@ -265,12 +308,9 @@ void resume(Visit &visit, const Resumption &resumption, Recorder *recorder) {
   resumeFirst(frame, resumption);
 }
 
-uint64_t finishTwin(uint64_t *slots, const Function *function, uint32_t block, uint32_t afterCall,
-                    YkMT *mt) {
-  const Resumption nothing{};
-  Activation frame{.function = function, .mt = mt, .resuming = afterCall != 0 ? &nothing : nullptr};
+uint64_t finishTwin(uint64_t *slots, const Function *function, uint32_t block, YkMT *mt) {
+  Activation frame{.function = function, .mt = mt};
   frame.slots = slots;
-  frame.intercept = afterCall != 0;
   return run(frame, block);
 }
 

@@ -22,6 +22,7 @@ struct Activation : format::TwinFrame {
   YkMT *mt = nullptr;
   Visit *visit = nullptr; // Only in the outermost frame, which stops at control points.
   uint32_t depth = 0;
+  uint32_t catchers = 0;                // How many of its callers wait at a setjmp.
   const Resumption *resuming = nullptr; // What the call that it is entered at is in the middle of.
   const Function *tailCallee = nullptr;
 
@@ -40,7 +41,6 @@ void runFromSite(Visit &visit, Recorder *recorder);
 void resume(Visit &visit, const Resumption &resumption, Recorder *recorder);
 
 // Traces call this to run the rest of an inlined function whose loop they cannot hold.
-uint64_t finishTwin(uint64_t *slots, const Function *function, uint32_t block, uint32_t afterCall,
-                    YkMT *mt);
+uint64_t finishTwin(uint64_t *slots, const Function *function, uint32_t block, YkMT *mt);
 
 } // namespace yk

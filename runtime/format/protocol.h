@@ -36,7 +36,7 @@ struct TwinFrame {
 };
 
 // Runs from the start of `block`. Returns kTwinReturned, or the number of a block at whose
-// ControlPoint or intercepted tail call it has stopped.
+// ControlPoint, setjmp or intercepted tail call it has stopped.
 using Twin = uint32_t (*)(TwinFrame *frame, uint64_t *slots, uint32_t block);
 inline constexpr uint32_t kTwinReturned = 0xffffffff;
 

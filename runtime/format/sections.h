@@ -11,7 +11,7 @@
 
 namespace yk::format {
 
-inline constexpr uint32_t kVersion = 1;
+inline constexpr uint32_t kVersion = 2;
 
 // A run of elements of one of a module's tables.
 struct Range {
@@ -88,6 +88,8 @@ enum InstructionFlags : uint16_t {
   kWritesNothing = 1 << 10, // That the program can see, errno aside.
   kWritesErrno = 1 << 11,
   kHasHiddenEffect = 1 << 12, // Like free: it must happen even though it writes nothing.
+  kSetJump = 1 << 13,         // (target, buffer), in a function with kCatches. The twin stops.
+  kLongJump = 1 << 14,        // (target, buffer, value)
 };
 
 inline constexpr uint32_t kNone = 0xffffffff;
@@ -152,6 +154,7 @@ enum FunctionFlags : uint32_t {
   kHasControlPoint = 1 << 4,
   kNeedsFastFrame = 1 << 5, // It hands back, or its memory is over-aligned: never entered at 0.
   kHasTailCall = 1 << 6,
+  kCatches = 1 << 7,
 };
 
 struct Function {

@@ -161,8 +161,8 @@ template <class T> typename Word<T>::Type word(T value);
  * must have no side effects. */
 #define yk_expect(condition) (!yk_is_interpreting() && (condition) ? __yk_anchor() : (void)0)
 
-/* `pointer`, which leads into the same stack as `base`, at or below it. The trace guards that it
- * is a known slot, or that it lies below all the slots that the trace works on. Always safe. */
+/* `pointer`, which may lead into the same stack as `base`. The trace guards that it is a known
+ * slot, or that it lies clear of the slots that the trace works on. Always safe. */
 #define yk_locate(pointer, base)                                                                   \
   (yk_is_interpreting() ? (pointer)                                                                \
                         : (YK_TYPE_OF_(pointer))__yk_locate(pointer, base, sizeof *(pointer)))
@@ -198,6 +198,8 @@ template <class T> typename Word<T>::Type word(T value);
  *                     invalidated, and it writes nothing. A call on constants becomes a constant.
  * yk_allocator        it returns new memory, never fails and never collects, and nothing else that
  *                     it does matters to the program: a trace may put the call off or drop it.
+ * yk_catches          it calls setjmp, on a buffer that nothing copies and no signal handler jumps
+ *                     to. It is inlined, and a longjmp to it from inlined code costs nothing.
  * yk_indirect_inline  accepted; calls through pointers are always inlined. */
 
 #else
@@ -239,6 +241,7 @@ YK_INLINE_ YkLocation yk_location_set_debug_str(YkLocation *location, const char
 #define yk_outline
 #define yk_idempotent
 #define yk_allocator
+#define yk_catches
 #define yk_indirect_inline
 
 #endif

@@ -73,7 +73,7 @@ void Builder::startSide() {
     retried_ = snapshot.cause;
     earlierTries_ = snapshot.earlierTries + 1;
   }
-  resumeInheritedFrame(false);
+  resumeFrame(false);
 }
 
 Builder::Value Builder::known(Type type, uint64_t bits, Provenance provenance) {
@@ -89,11 +89,11 @@ Builder::Value Builder::wrap(Ref ref, Provenance provenance) {
   return {ref, provenance};
 }
 
-Builder::Value Builder::valueOf(const Operand &operand) {
+Builder::Value Builder::valueIn(const Frame &frame, const Operand &operand) {
   if (operand.kind == Operand::Kind::Variable)
-    return variable(operand.index);
+    return variables_[frame.firstVariable + operand.index];
   const bool isReadOnly = operand.kind == Operand::Kind::ReadOnlySymbol;
-  return known(operand.type, top().function->constant(operand),
+  return known(operand.type, frame.function->constant(operand),
                {.region = isReadOnly ? kReadOnlyRegion : kAnyRegion});
 }
 

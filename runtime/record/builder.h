@@ -46,8 +46,16 @@ private:
     uint32_t block = 0;
     bool waiting = false;     // It is the parent's, and has not yet been the innermost.
     uint32_t stackBefore = 0; // `stackUsed_` to go back to when it returns.
+    int guestDepthBefore = 0;
     ir::Ref shared = ir::Ref::None;
     const SavedFrame *whileCalling = nullptr; // The same for every exit under one call.
+  };
+
+  struct OpaqueCall {
+    ir::Type type;
+    ir::Ref target;
+    ir::Call call;
+    std::optional<ir::Exit> onThrow;
   };
 
   // builder.cpp: the walk.
@@ -73,15 +81,33 @@ private:
   void call(const Instruction &instruction, Operands operands);
   Value locate(const Instruction &instruction, Operands arguments);
   void inlineCall(const Instruction &instruction, const Function &callee, Operands arguments);
+  OpaqueCall prepareCall(const Instruction &instruction, const CallSummary &summary,
+                         const Function *callee, ir::Ref target, Operands arguments);
   void opaqueCall(const Instruction &instruction, const Function *callee, ir::Ref target,
                   Operands arguments);
+  ir::Ref emit(OpaqueCall made);
   ir::Effects effectsAt(const CallSummary &summary, Operands arguments);
   void returnFromFrame(Value result);
+  const Instruction &popToCaller();
   void goOnAfterCall();
-  void resumeInheritedFrame(bool afterCall);
+  void resumeFrame(bool afterCall);
   void finishInRuntime(const void *helper, std::string_view name, std::vector<ir::Ref> arguments);
   void finishAtControlPoint(Site site, ir::Ref location);
   void checkValid(const Instruction &call);
+
+  // builder_jumps.cpp: setjmp and longjmp. A catcher is named by its index in `frames_`.
+  [[nodiscard]] bool isCatcher(size_t depth) const;
+  [[nodiscard]] std::vector<size_t> catchers() const;
+  ir::Ref bufferOf(size_t catcher);
+  void returnFromSetJump(size_t catcher, Value value);
+  [[nodiscard]] bool isAtJump() const;
+  std::optional<size_t> takeJump();
+  void longJump(const Instruction &instruction, Operands arguments);
+  [[nodiscard]] bool canCatchRound(const ir::Call &call) const;
+  // `deliver` hands a normal result to the frame that goes on.
+  void callUnderCatchers(const Instruction &cause, OpaqueCall made,
+                         const std::function<void(ir::Ref)> &deliver);
+  ir::Exit exitAfter(const Instruction &cause, const std::function<void()> &move);
 
   // builder_frames.cpp: frames, their memory and their snapshots.
   Frame &pushFrame(const Function &function);
@@ -101,7 +127,8 @@ private:
 
   Frame &top() { return frames_.back(); }
   Value &variable(uint32_t index) { return variables_[top().firstVariable + index]; }
-  Value valueOf(const format::Operand &operand);
+  Value valueIn(const Frame &frame, const format::Operand &operand);
+  Value valueOf(const format::Operand &operand) { return valueIn(top(), operand); }
   Value known(ir::Type type, uint64_t bits, Provenance provenance = {});
   Value wrap(ir::Ref ref, Provenance provenance = {});
   ir::Ref refOf(const Value &value) {
@@ -125,7 +152,9 @@ private:
   opt::Emitter out_;
   std::function<void(const Instruction &, Operands)> runner_; // Stands in for runInstruction.
   size_t position_ = 0;                                       // In the log.
+  size_t jumpsTaken_ = 0;
   bool ended_ = false;
+  bool isSupposing_ = false; // The frames are being moved only to describe an exit.
 
   std::vector<Frame> frames_;
   std::vector<Value> variables_;

@@ -25,6 +25,12 @@ void Builder::call(const Instruction &instruction, Operands operands) {
     define(instruction, locate(instruction, arguments));
     return goOn();
   }
+  if (step == CallStep::SetJump) {
+    returnFromSetJump(frames_.size() - 1, known(Type::I32, 0));
+    return resumeFrame(true);
+  }
+  if (step == CallStep::LongJump)
+    return longJump(instruction, arguments);
   if (step == CallStep::Leave)
     return leaveAt(top().block, instruction, ExitKind::Final);
 
@@ -43,17 +49,19 @@ void Builder::call(const Instruction &instruction, Operands operands) {
     return inlineCall(instruction, *callee, arguments);
   const uint64_t result = step == CallStep::Idempotent ? take() : 0;
   if (step == CallStep::Idempotent && !unwatched_ &&
-      std::ranges::all_of(arguments, [&](const Operand &one) { return isConstant(refOf(one)); }))
+      std::ranges::all_of(arguments, [&](const Operand &one) { return isConstant(refOf(one)); })) {
     define(instruction, known(instruction.type, result));
-  else
-    opaqueCall(instruction, callee, target, arguments);
-  if (step != CallStep::Last)
     return goOn();
+  }
+  opaqueCall(instruction, callee, target, arguments);
+  if (step != CallStep::Last)
+    return;
   out_.emit({.op = Op::Trap});
   ended_ = true;
 }
 
 Builder::Value Builder::locate(const Instruction &instruction, Operands arguments) {
+  constexpr int64_t kOtherStack = 1024; // This far above the base, as a coroutine's may be.
   const auto distance = static_cast<int64_t>(take());
   Value pointer{refOf(arguments[0]), valueOf(arguments[0]).provenance};
   const Ref base = out_.resolve(refOf(arguments[1]));
@@ -63,14 +71,18 @@ Builder::Value Builder::locate(const Instruction &instruction, Operands argument
     return pointer;
   // The trace's slots begin at the base that it started from, or just under it.
   const int64_t lowest = std::min(sum.offset, -size);
-  const bool isBelow = sum.offset + distance + size <= lowest;
-  const Ref slot = out_.offset(base, distance);
-  const Ref holds = isBelow ? out_.compare(Cond::ULe, out_.offset(pointer.ref, size),
-                                           out_.offset(sum.base, lowest))
-                            : out_.compare(Cond::Eq, pointer.ref, slot);
-  out_.guard(holds, true, [&] { return exitAt(top().block, instruction, ExitKind::Specialised); });
-  if (!isBelow)
-    pointer.ref = slot;
+  const auto require = [&](Cond cond, Ref low, Ref high) {
+    out_.guard(out_.compare(cond, low, high), true,
+               [&] { return exitAt(top().block, instruction, ExitKind::Specialised); });
+  };
+  if (sum.offset + distance + size <= lowest) {
+    require(Cond::ULe, out_.offset(pointer.ref, size), out_.offset(sum.base, lowest));
+  } else if (distance >= kOtherStack) {
+    require(Cond::ULe, out_.offset(base, kOtherStack), pointer.ref);
+  } else {
+    require(Cond::Eq, pointer.ref, out_.offset(base, distance));
+    pointer.ref = out_.offset(base, distance);
+  }
   return pointer;
 }
 
@@ -110,9 +122,8 @@ Effects Builder::effectsAt(const CallSummary &summary, Operands arguments) {
   return effects;
 }
 
-void Builder::opaqueCall(const Instruction &instruction, const Function *callee, Ref target,
-                         Operands arguments) {
-  const CallSummary summary = summariseCall(instruction, callee);
+Builder::OpaqueCall Builder::prepareCall(const Instruction &instruction, const CallSummary &summary,
+                                         const Function *callee, Ref target, Operands arguments) {
   Call call{.effects = effectsAt(summary, arguments),
             .variadic = (instruction.flags & format::kVariadic) != 0,
             .name = callee != nullptr ? callee->name() : ""};
@@ -128,12 +139,29 @@ void Builder::opaqueCall(const Instruction &instruction, const Function *callee,
             ? value
             : out_.unary(argument.signExtend ? Op::SExt : Op::ZExt, Type::I32, value));
   }
-  std::optional<Exit> onThrow;
-  if (summary.mayThrow)
-    onThrow = exitOnThrow(instruction);
-  define(instruction, {out_.call(instruction.type, target, std::move(call), std::move(onThrow))});
-  if (summary.mayInvalidate && (instruction.flags & format::kNeverReturns) == 0)
+  return {instruction.type, target, std::move(call),
+          summary.mayThrow ? exitOnThrow(instruction) : std::nullopt};
+}
+
+Ref Builder::emit(OpaqueCall made) {
+  return out_.call(made.type, made.target, std::move(made.call), std::move(made.onThrow));
+}
+
+void Builder::opaqueCall(const Instruction &instruction, const Function *callee, Ref target,
+                         Operands arguments) {
+  const bool neverReturns = (instruction.flags & format::kNeverReturns) != 0;
+  const CallSummary summary = summariseCall(instruction, neverReturns ? nullptr : callee);
+  OpaqueCall made = prepareCall(instruction, summary, callee, target, arguments);
+  const auto deliver = [&](Ref result) { define(instruction, {result}); };
+  if ((summary.mayThrow || isAtJump()) && !catchers().empty()) {
+    if (canCatchRound(made.call))
+      return callUnderCatchers(instruction, std::move(made), deliver);
+    return leaveAt(top().block, instruction, ExitKind::Final);
+  }
+  deliver(emit(std::move(made)));
+  if (summary.mayInvalidate && !neverReturns)
     checkValid(instruction);
+  goOnAfterCall();
 }
 
 void Builder::checkValid(const Instruction &call) {
@@ -147,26 +175,34 @@ void Builder::returnFromFrame(Value result) {
       outputs.push_back(out_.reinterpret(Type::I64, value));
     return end(Op::Jump, word(&returnCell()), std::move(outputs));
   }
-  popFrame();
-  define(top().function->terminator(top().block), result);
+  define(popToCaller(), result);
   goOnAfterCall();
+}
+
+// Gives the call that is over.
+const format::Instruction &Builder::popToCaller() {
+  while (true) {
+    popFrame();
+    if (const Instruction &call = top().function->terminator(top().block); !isSetJump(call))
+      return call;
+  }
 }
 
 void Builder::goOnAfterCall() {
   if (top().waiting)
-    resumeInheritedFrame(true);
+    resumeFrame(true);
   else
     top().block = top().function->successors(top().block)[0];
 }
 
-void Builder::resumeInheritedFrame(bool afterCall) {
+// The frame has become the innermost other than by a call, and the log says if it is inlined.
+void Builder::resumeFrame(bool afterCall) {
   const Function &function = *top().function;
-  const uint32_t block = top().block;
+  const uint32_t block = afterCall ? function.successors(top().block)[0] : top().block;
+  top().block = block;
   top().waiting = false;
-  if (static_cast<CallStep>(take()) == CallStep::Inline) {
-    top().block = afterCall ? function.successors(block)[0] : block;
+  if (static_cast<CallStep>(take()) == CallStep::Inline)
     return;
-  }
   retried_ = nullptr;
   const Ref slots = allocate(function.ir().slotCount * sizeof(uint64_t));
   const auto store = [&](uint16_t slot) {
@@ -176,12 +212,10 @@ void Builder::resumeInheritedFrame(bool afterCall) {
                  .b = out_.reinterpret(Type::I64, value)});
   };
   store(format::kLocalsSlot);
-  for (const format::LiveSlot live :
-       function.stackmap(afterCall ? function.successors(block)[0] : block))
+  for (const format::LiveSlot live : function.stackmap(block))
     store(live.slot);
-  finishInRuntime(
-      reinterpret_cast<const void *>(&finishTwin), function.name(),
-      {slots, word(&function), word(block), word(uint64_t{afterCall}), word(recording_.mt)});
+  finishInRuntime(reinterpret_cast<const void *>(&finishTwin), function.name(),
+                  {slots, word(&function), word(block), word(recording_.mt)});
 }
 
 void Builder::finishAtControlPoint(Site site, Ref location) {
@@ -201,14 +235,18 @@ void Builder::finishInRuntime(const void *helper, std::string_view name,
   const Frame finished = top();
   frames_.pop_back();
   const Instruction &call = top().function->terminator(top().block);
-  const Ref result =
-      out_.call(Type::I64, word(helper),
-                {.args = std::move(arguments), .effects = Effects::unknown(), .name = name},
-                exitOnThrow(call));
+  OpaqueCall made{Type::I64,
+                  word(helper),
+                  {.args = std::move(arguments), .effects = Effects::unknown(), .name = name},
+                  exitOnThrow(call)};
   frames_.push_back(finished);
-  popFrame();
-  if (call.result != format::kNone)
-    define(call, {out_.reinterpret(call.type, result)});
+  const auto deliver = [&](Ref result) {
+    if (const Instruction &over = popToCaller(); over.result != format::kNone)
+      define(over, {out_.reinterpret(over.type, result)});
+  };
+  if (!catchers().empty())
+    return callUnderCatchers(call, std::move(made), deliver);
+  deliver(emit(std::move(made)));
   checkValid(call);
   goOnAfterCall();
 }

@@ -11,8 +11,10 @@ using format::LiveSlot;
 Builder::Frame &Builder::pushFrame(const Function &function) {
   if (options_.logAot && std::ranges::find(functions_, &function) == functions_.end())
     functions_.push_back(&function);
-  frames_.push_back(
-      {.function = &function, .firstVariable = variables_.size(), .stackBefore = stackUsed_});
+  frames_.push_back({.function = &function,
+                     .firstVariable = variables_.size(),
+                     .stackBefore = stackUsed_,
+                     .guestDepthBefore = guestDepth_});
   variables_.resize(variables_.size() + function.ir().variableCount);
   return top();
 }
@@ -41,6 +43,9 @@ void Builder::allocateLocals() {
 }
 
 void Builder::killLocals() {
+  // The rest of a catcher's function shares its locals.
+  if (isSupposing_ || (frames_.size() > 1 && isCatcher(frames_.size() - 2)))
+    return;
   const format::Function &function = top().function->ir();
   if (function.localsSize > 0)
     out_.emit(
@@ -51,6 +56,10 @@ void Builder::killLocals() {
 
 std::vector<LiveSlot> Builder::liveAfterCall(const Frame &frame, bool withResult) const {
   const Function &function = *frame.function;
+  if (isSetJump(function.terminator(frame.block))) {
+    const std::span<const LiveSlot> withBuffer = function.stackmap(frame.block);
+    return {withBuffer.begin(), withBuffer.end()};
+  }
   const uint32_t result = withResult ? format::kNone : function.terminator(frame.block).result;
   std::vector<LiveSlot> live;
   bool isNormal = true;

@@ -111,9 +111,15 @@ private:
     return callHere(verify::touch, {pointer, builder_.word(std::bit_cast<uint64_t>(access))});
   }
 
+  void checkNotJumpBuffer(Ref pointer) {
+    for (const size_t catcher : builder_.catchers())
+      callHere(verify::checkNotJumpBuffer, {pointer, builder_.bufferOf(catcher)});
+  }
+
   Ref runLoad(Operands operands) {
     const Value address = builder_.valueOf(operands[0]);
     const Ref pointer = out_.resolve(builder_.refOf(address));
+    checkNotJumpBuffer(pointer);
     builder_.runInstruction(*instruction_, operands);
     if (address.provenance.region == kReadOnlyRegion || instruction_->result == format::kNone)
       return Ref::None;
@@ -141,12 +147,15 @@ private:
     Ref actual = Ref::None;
     if (step == CallStep::Idempotent && !builder_.unwatched_ &&
         std::ranges::all_of(operands, isConstant)) {
-      // The result may share its slot with an argument.
-      const Value before = builder_.variable(instruction_->result);
-      builder_.opaqueCall(*instruction_, callee, builder_.word(target), operands.subspan(1));
-      actual = result();
-      builder_.variable(instruction_->result) = before;
+      actual =
+          builder_.emit(builder_.prepareCall(*instruction_, summariseCall(*instruction_, callee),
+                                             callee, builder_.word(target), operands.subspan(1)));
     }
+    // A callee that cannot jump has no honest use for a buffer.
+    if (step == CallStep::Opaque && (instruction_->flags & format::kAlwaysReturns) != 0)
+      for (const Operand &argument : operands.subspan(1))
+        if (argument.type == Type::I64)
+          checkNotJumpBuffer(builder_.refOf(argument));
     builder_.runInstruction(*instruction_, operands);
     if (actual != Ref::None)
       checkUnchanged(actual);

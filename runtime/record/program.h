@@ -98,6 +98,10 @@ inline uint64_t Function::constant(const format::Operand &operand) const {
              : reinterpret_cast<uint64_t>(symbol(operand.index));
 }
 
+inline bool isSetJump(const format::Instruction &instruction) {
+  return instruction.kind == format::Kind::Call && (instruction.flags & format::kSetJump) != 0;
+}
+
 // A control point in the interpreter's code.
 struct Site {
   const Function *function = nullptr;

@@ -53,6 +53,7 @@ void Recorder::start(YkMT &mt, uint32_t threshold) {
   frugal_ = mt.isSelfTuning && runtime().statistics.liveTraces() >= policy::kFewTraces;
   passed_.clear();
   resumedDepth_ = 0;
+  lastCallEnd_ = 0;
   guestDepth_ = lowestGuestDepth_ = returnsOut_ = 0;
   justReturnedOut_ = endsSoon_ = generic_ = outlineNextCall_ = strayed_ = false;
   ++runtime().statistics.recordingsStarted;
@@ -82,8 +83,12 @@ void Recorder::startSide(YkMT &mt, CompiledTrace &parent, ir::ExitId exit) {
               parent.root->trace->sideTraces >= policy::kBushySideTraces;
 }
 
+bool Recorder::owns(const Activation &frame) const {
+  return active_ && frame.ticket == ticket_ && frame.recorder == this;
+}
+
 bool Recorder::isRecording(Activation &frame) const {
-  if (!active_ || frame.ticket != ticket_ || frame.recorder != this)
+  if (!owns(frame))
     frame.recording = frame.intercept = false;
   return frame.recording;
 }
@@ -144,6 +149,8 @@ void Recorder::abort(AbortReason reason) {
 void Recorder::outline(Activation &frame) {
   recording_.log.resize(frame.logStart);
   recording_.log.back() = static_cast<uint64_t>(CallStep::Opaque);
+  lastCallEnd_ = frame.logStart;
+  std::erase_if(recording_.jumps, [&](Jump jump) { return jump.position >= frame.logStart; });
   frame.recording = frame.intercept = false;
   returnTo(frame.guestDepth);
 }
@@ -196,7 +203,9 @@ CallStep Recorder::chooseCall(const Activation &frame, const Instruction &call,
                               const Function *callee) {
   const bool isTail = (call.flags & format::kTailCall) != 0;
   const CallStep otherwise = isTail && frame.isOutermost() ? CallStep::Leave : CallStep::Opaque;
-  if ((call.flags & format::kNeverReturns) != 0 && !isTail)
+  if ((call.flags & format::kLongJump) != 0 && frame.catchers > 0)
+    return CallStep::LongJump;
+  if ((call.flags & format::kNeverReturns) != 0 && !isTail && frame.catchers == 0)
     return CallStep::Last;
   if (std::exchange(outlineNextCall_, false) || callee == nullptr ||
       !matches(*frame.function, call, *callee) || callee->has(format::kNeedsFastFrame))
@@ -214,6 +223,7 @@ CallStep Recorder::chooseCall(const Activation &frame, const Instruction &call,
                                                                       : otherwise;
   }
   const bool fits = frame.depth < policy::kMaxInlineDepth &&
+                    (frame.catchers < policy::kMaxCatchers || !callee->has(format::kCatches)) &&
                     callee->ir().localsSize + callee->ir().sharedSize <= policy::kMaxLocals &&
                     recording_.log.size() < policy::kMaxInlining;
   return fits ? CallStep::Inline : otherwise;
@@ -237,20 +247,26 @@ CallStep Recorder::reachCall(Activation &frame, uint32_t block, uint64_t target,
   }
   logValue(target);
   logValue(static_cast<uint64_t>(step));
+  if (step == CallStep::Opaque || step == CallStep::Idempotent || step == CallStep::LongJump)
+    lastCallEnd_ = recording_.log.size();
+  if (step == CallStep::Last && !recording_.parent)
+    recording_.root->jumpsOut = true;
   if (step == CallStep::Last || step == CallStep::Leave)
     finishAway();
   return step;
 }
 
-bool Recorder::endsAt(Site site, const YkLocation *location, const Anchor *anchor) const {
+bool Recorder::endsAt(const Activation &frame, Site site, const YkLocation *location,
+                      const Anchor *anchor) const {
   if (generic_ || endsSoon_ || isLong())
     return true;
   const auto visits =
       static_cast<uint32_t>(std::ranges::count(passed_, location, &Passed::location));
   const Heat::State state = anchor != nullptr ? anchor->heat.state.load() : Heat::State::Counting;
   const bool hasTrace = state == Heat::State::Compiling || state == Heat::State::Compiled;
+  // A generator's loop is left in every round, and only a trace that holds the setjmp sees how.
   if (!site.isWaypoint())
-    return hasTrace || visits > 0;
+    return (hasTrace && !(anchor->jumpsOut && frame.catchers > 0)) || visits > 0;
   if (justReturnedOut_)
     return returnsOut_ >= policy::kMaxReturnsOut || anchor == recording_.root.get();
   return visits >= policy::kRecursionUnroll;
@@ -265,9 +281,10 @@ bool Recorder::reachControlPoint(Activation &frame, Site site, YkLocation *locat
   const bool isLive = !isHandBack && !isNull(*location);
   const Anchor *anchor = isLive ? findAnchor(*location, site) : nullptr;
   const bool isOwn = anchor == recording_.root.get() && !recording_.parent;
-  const bool ends = isLive ? frame.depth >= policy::kDeepWaypoint ||
-                                 endsAt(site, location, anchor) || (isOwn && !site.isWaypoint())
-                           : isHandBack || (frame.isOutermost() && (generic_ || isLong()));
+  const bool ends = isLive
+                        ? frame.depth >= policy::kDeepWaypoint ||
+                              endsAt(frame, site, location, anchor) || (isOwn && !site.isWaypoint())
+                        : isHandBack || (frame.isOutermost() && (generic_ || isLong()));
   justReturnedOut_ = false;
   if (!ends) {
     if (isLive)
@@ -283,6 +300,7 @@ bool Recorder::reachControlPoint(Activation &frame, Site site, YkLocation *locat
       return false;
     }
     step(ControlStep::Finish);
+    lastCallEnd_ = recording_.log.size();
     frame.recording = frame.intercept = false;
     returnTo(frame.guestDepth);
     return false;
@@ -312,6 +330,32 @@ void Recorder::reachReturn(Activation &frame) {
     finishAway();
   else
     returnTo(frame.guestDepth);
+}
+
+void Recorder::returnFromSetJump(const Activation &catcher, Activation &rest, bool hasJumped) {
+  if (!owns(catcher))
+    return;
+  std::vector<uint64_t> &log = recording_.log;
+  if (!hasJumped) {
+    log.insert(log.end(), {0, static_cast<uint64_t>(CallStep::SetJump)});
+  } else if (lastCallEnd_ == log.size()) {
+    if (log.back() == static_cast<uint64_t>(CallStep::Idempotent))
+      log.back() = static_cast<uint64_t>(CallStep::Opaque);
+    recording_.jumps.push_back({log.size(), catcher.depth});
+    resumedDepth_ = std::min(resumedDepth_, rest.depth);
+    returnTo(std::min(guestDepth_, catcher.guestDepth + 1));
+  } else {
+    return abort(AbortReason::Interrupted);
+  }
+  logValue(static_cast<uint64_t>(CallStep::Inline));
+  attach(rest, false);
+}
+
+void Recorder::leaveCatcher(const Activation &catcher) {
+  if (!owns(catcher))
+    return;
+  resumedDepth_ = std::min(resumedDepth_, catcher.depth);
+  returnTo(guestDepth_ - 1);
 }
 
 } // namespace yk

@@ -32,6 +32,9 @@ public:
   // Whether the frame goes on being recorded.
   bool reachControlPoint(Activation &frame, Site site, YkLocation *location);
   void reachReturn(Activation &frame);
+  // `rest` starts after the setjmp of `catcher`, which has just been called or been jumped to.
+  void returnFromSetJump(const Activation &catcher, Activation &rest, bool hasJumped);
+  void leaveCatcher(const Activation &catcher);
 
 private:
   struct Passed {
@@ -39,6 +42,7 @@ private:
     int guestDepth;
   };
 
+  [[nodiscard]] bool owns(const Activation &frame) const;
   void start(YkMT &mt, uint32_t threshold);
   void finish();
   void finishAway();
@@ -54,7 +58,8 @@ private:
   }
   [[nodiscard]] CallStep chooseCall(const Activation &frame, const format::Instruction &call,
                                     const Function *callee);
-  [[nodiscard]] bool endsAt(Site site, const YkLocation *location, const Anchor *anchor) const;
+  [[nodiscard]] bool endsAt(const Activation &frame, Site site, const YkLocation *location,
+                            const Anchor *anchor) const;
 
   Recording recording_;
   uint64_t ticket_ = 0;
@@ -62,6 +67,7 @@ private:
   std::vector<Passed> passed_; // The locations met in guest frames that have not returned.
   bool frugal_ = false;
   uint32_t resumedDepth_ = 0; // Of the last frame that a side trace took over from its parent.
+  size_t lastCallEnd_ = 0;    // In the log, of a call that is not inlined.
   int guestDepth_ = 0;
   int lowestGuestDepth_ = 0;
   int returnsOut_ = 0;

@@ -10,6 +10,7 @@
 //                                     how far Locate's pointer lies above its base
 //   a control point                   a ControlStep and the location's address
 //   a frame of the parent trace       when it becomes the innermost: a CallStep, Inline or Opaque
+//   a return from setjmp              the same, for the rest of the function
 #pragma once
 
 #include "control/traces.h"
@@ -25,6 +26,8 @@ enum class CallStep : uint8_t {
   EnterGuestFrame,
   LeaveGuestFrame,
   Locate,
+  SetJump,
+  LongJump, // To a setjmp in the trace.
 };
 
 enum class ControlStep : uint8_t {
@@ -33,6 +36,12 @@ enum class ControlStep : uint8_t {
   Link,   // Jump to `target`.
   Leave,  // Take an exit: there is no location to jump to.
   Finish, // In an inlined function: call the runtime for the rest of it.
+};
+
+// The call whose entries end at `position` ended in a longjmp to the frame at `depth`.
+struct Jump {
+  size_t position;
+  uint32_t depth;
 };
 
 struct Recording {
@@ -45,6 +54,7 @@ struct Recording {
   uint32_t unloads = 0;
 
   std::vector<uint64_t> log;
+  std::vector<Jump> jumps;
   std::vector<std::string> comments;
   std::vector<std::shared_ptr<WatchSet>> watches;
   std::shared_ptr<Anchor> target;

@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <charconv>
+#include <csetjmp>
 #include <cstdlib>
 #include <sys/single_threaded.h>
 #include <sysexits.h>
@@ -84,6 +85,14 @@ void checkOutside(const Function *function, Hint access, uint64_t address, uint6
     fail(function, access,
          "an older pointer reaches " + describe(address) + ", inside the yk_fresh object at " +
              describe(object));
+}
+
+void checkNotJumpBuffer(const Function *function, Hint read, uint64_t address, uint64_t buffer) {
+  if (address - buffer < sizeof(std::jmp_buf))
+    fail(function, read,
+         describe(address) +
+             " is used as data, but lies in the jmp_buf of a yk_catches function, at " +
+             describe(buffer));
 }
 
 void checkNotDropped(const YkLocation &location, Site usedAt) {

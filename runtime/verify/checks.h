@@ -16,6 +16,7 @@ void checkAllocated(const Function *function, Hint call, uint64_t object);
 // `address` came from a pointer that is older than the fresh `object`.
 void checkOutside(const Function *function, Hint access, uint64_t address, uint64_t size,
                   uint64_t object, uint64_t objectSize);
+void checkNotJumpBuffer(const Function *function, Hint read, uint64_t address, uint64_t buffer);
 
 // These keep the shadow memory: see shadow.cpp.
 void enterRoot(const CompiledTrace *trace, uint64_t frameBase);

@@ -1,7 +1,7 @@
 // YKD_VERIFY=1 stops at each kind of broken promise, and at none of the honest uses beside them.
 // RUN: yk-cc -O2 -I%S/Inputs %s -o %t
 // RUN: export YKD_VERIFY=1 YKD_SERIALISE_COMPILATION=1 YK_HOT_THRESHOLD=10
-// RUN: for lie in stable idempotent region field pun dead fresh allocator dropped twice; do \
+// RUN: for lie in stable idempotent region field pun dead fresh allocator catches dropped twice; do \
 // RUN:   not %t $lie 2>&1 | FileCheck %s --check-prefix=${lie^^} || exit; \
 // RUN: done
 // RUN: YKD_LOG_STATS=- %t none 2>&1 | FileCheck %s --check-prefix=HONEST
@@ -121,6 +121,18 @@ static void allocator(bool lying) {
   }
 }
 
+static jmp_buf saved;
+
+__attribute__((yk_catches)) static void catches(bool lying) {
+  jmp_buf buffer;
+  if (setjmp(buffer) != 0)
+    return;
+  if (lying)
+    // CATCHES: verify.c:[[#@LINE+1]], in catches: {{.*}} jmp_buf of a yk_catches function
+    memcpy(saved, buffer, sizeof buffer);
+  longjmp(lying ? saved : buffer, 1);
+}
+
 static void visit(YkLocation *location) {
   // DROPPED: verify.c:[[#@LINE+2]], in visit: the location 'main.guest:3' is used after
   // TWICE: verify.c:[[#@LINE+1]], in visit: {{.*}} yk_location_drop twice
@@ -141,6 +153,9 @@ int main(int count, char **arguments) {
   dead(&words[0], &words[1], &words[lies("dead") ? 0 : 2]);
   fresh(&words[lies("fresh") ? 7 : 6], &pooled);
   allocator(lies("allocator"));
+  HOT_LOOP(i, 1000) {
+    catches(lies("catches") & (i > 500));
+  }
 
   YkLocation location = yk_location_new();
   yk_location_set_debug_str(&location, "main.guest:3");

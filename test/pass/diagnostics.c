@@ -32,3 +32,23 @@ __attribute__((yk_idempotent)) int writes(int value) {
   // CHECK-DAG: diagnostics.c:[[#@LINE+1]]:{{.*}} error: a yk_idempotent function may write only
   return global = value;
 }
+
+jmp_buf buffer;
+YkLocation location;
+
+__attribute__((yk_catches)) void catchesInLoop(void) {
+  // CHECK-DAG: diagnostics.c:[[#@LINE+1]]:{{.*}} error: a yk_catches function may not call setjmp in
+  while (setjmp(buffer) < global)
+    global--;
+}
+
+__attribute__((yk_catches)) int catchesSignals(void) {
+  // CHECK-DAG: diagnostics.c:[[#@LINE+1]]:{{.*}} error: yk_catches covers only setjmp and _setjmp
+  return sigsetjmp(buffer, 1);
+}
+
+__attribute__((yk_catches)) void catchesAndLoops(YkMT *mt) {
+  // CHECK-DAG: diagnostics.c:[[#@LINE+1]]:{{.*}} error: a yk_catches function may not hold a control
+  if (setjmp(buffer) == 0)
+    yk_mt_control_point(mt, &location);
+}
