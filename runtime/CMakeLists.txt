@@ -9,7 +9,7 @@ add_library(yk-runtime OBJECT
   control/traces.cpp
   deopt/activation.cpp deopt/catchers.cpp deopt/saved_frame.cpp
   record/builder.cpp record/builder_calls.cpp record/builder_frames.cpp record/builder_jumps.cpp
-  record/call_effects.cpp record/print_function.cpp record/program.cpp record/recorder.cpp
+  record/builder_strings.cpp record/call_effects.cpp record/print_function.cpp record/program.cpp record/recorder.cpp
   record/builder_report.cpp report/memory_traffic.cpp report/report.cpp report/sampler.cpp
   record/builder_verify.cpp verify/checks.cpp verify/shadow.cpp)
 target_include_directories(yk-runtime PUBLIC include)
@@ -31,6 +31,6 @@ set_target_properties(yk-static PROPERTIES
   OUTPUT_NAME yk ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
 
 # The headers have a folder of their own, since -isystem /usr/include would break C++'s headers.
-foreach(header yk.h yk_compat.h)
+foreach(header yk.h yk_compat.h yk_pool.h)
   configure_file(include/${header} ${PROJECT_BINARY_DIR}/include/yoke/${header} COPYONLY)
 endforeach()

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <alloca.h>
 #include <csetjmp>
+#include <cstring>
 #include <exception>
 #include <unwind.h>
 #include <utility>
@@ -267,6 +268,12 @@ bool interceptCall(Activation &frame, uint32_t block) {
     step = frame.recorder->reachCall(frame, block, target, callee);
     if (step == CallStep::Locate)
       frame.recorder->logValue(valueOf(frame, operands[1]) - valueOf(frame, operands[2]));
+    if (step == CallStep::CompareStrings) {
+      const auto text = [&](size_t i) {
+        return reinterpret_cast<char *>(valueOf(frame, operands[i]));
+      };
+      frame.recorder->logValue(std::strcmp(text(1), text(2)) == 0 ? 1 : 0);
+    }
   }
   if (isTail) {
     frame.tailCallee = step == CallStep::Inline ? callee : nullptr;

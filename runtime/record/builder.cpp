@@ -220,12 +220,21 @@ Builder::Value Builder::offset(const Instruction &instruction, Operands operands
   return wrap(out_.offset(pointer.ref, static_cast<int64_t>(distance)), provenance);
 }
 
+// The address, with what guards have shown of it and whether anything can write there.
+Builder::Value Builder::withConstancy(Value address) {
+  if (!address.isKnown())
+    address = wrap(out_.resolve(address.ref), address.provenance);
+  if (address.isKnown() && address.provenance.region == kAnyRegion &&
+      program::isConstantData(address.bits))
+    address.provenance = {.region = kReadOnlyRegion};
+  return address;
+}
+
 Builder::Value Builder::load(const Instruction &instruction, Value address) {
   const bool isStable = (instruction.flags & format::kStable) != 0;
   const bool isVolatile = (instruction.flags & format::kVolatile) != 0;
   uint64_t bits = isStable ? take() : 0;
-  if (!address.isKnown())
-    address = wrap(out_.resolve(address.ref), address.provenance);
+  address = withConstancy(address);
   if (!isVolatile && address.isKnown()) {
     if (address.provenance.region == kReadOnlyRegion) {
       std::memcpy(&bits, reinterpret_cast<void *>(address.bits), bytesOf(instruction.type));

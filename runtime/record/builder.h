@@ -66,6 +66,7 @@ private:
   void runInstruction(const Instruction &instruction, Operands operands);
   Value compute(const Instruction &instruction, Operands operands);
   Value offset(const Instruction &instruction, Operands operands);
+  Value withConstancy(Value address);
   Value load(const Instruction &instruction, Value address);
   ir::Ref specialise(const Instruction &instruction, ir::Ref value, uint64_t recorded);
   void watch(const Instruction &instruction, ir::Ref address);
@@ -108,6 +109,11 @@ private:
   void callUnderCatchers(const Instruction &cause, OpaqueCall made,
                          const std::function<void(ir::Ref)> &deliver);
   ir::Exit exitAfter(const Instruction &cause, const std::function<void()> &move);
+
+  // builder_strings.cpp. The last two say whether they have done away with the call.
+  const char *literalAt(const format::Operand &operand);
+  bool foldStringLength(const Instruction &call, Operands arguments);
+  bool foldEqualStrings(const Instruction &call, Operands arguments);
 
   // builder_frames.cpp: frames, their memory and their snapshots.
   Frame &pushFrame(const Function &function);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <utility>
 
 namespace yk {
@@ -25,6 +26,11 @@ void Builder::call(const Instruction &instruction, Operands operands) {
     define(instruction, locate(instruction, arguments));
     return goOn();
   }
+  const bool wereEqual = step == CallStep::CompareStrings && take() != 0;
+  if (wereEqual ? foldEqualStrings(instruction, arguments)
+                : isLibraryCall(instruction, recorded, std::strlen, 1) &&
+                      foldStringLength(instruction, arguments))
+    return goOn();
   if (step == CallStep::SetJump) {
     returnFromSetJump(frames_.size() - 1, known(Type::I32, 0));
     return resumeFrame(true);

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cstdio>
 #include <mutex>
+#include <sys/auxv.h>
 #include <unordered_map>
 #include <utility>
 
@@ -133,6 +134,19 @@ std::vector<const Function *> allFunctions() {
     for (const Function &function : unitOf(*module)->functions)
       functions.push_back(&function);
   return functions;
+}
+
+bool isConstantData(uint64_t address) {
+  static const std::span segments(reinterpret_cast<const Elf64_Phdr *>(getauxval(AT_PHDR)),
+                                  getauxval(AT_PHNUM));
+  const auto own = std::ranges::find(segments, PT_PHDR, &Elf64_Phdr::p_type);
+  if (own == segments.end())
+    return false;
+  const uint64_t linked = address - reinterpret_cast<uint64_t>(segments.data()) + own->p_vaddr;
+  return std::ranges::any_of(segments, [&](const Elf64_Phdr &segment) {
+    return segment.p_type == PT_LOAD && segment.p_flags == PF_R && linked >= segment.p_vaddr &&
+           linked - segment.p_vaddr < segment.p_filesz;
+  });
 }
 
 void lockForFork() { registry().mutex.lock(); }

@@ -102,6 +102,13 @@ inline bool isSetJump(const format::Instruction &instruction) {
   return instruction.kind == format::Kind::Call && (instruction.flags & format::kSetJump) != 0;
 }
 
+// Whether it is a plain call to `function`, whose declaration the compiler has recognised.
+bool isLibraryCall(const format::Instruction &call, uint64_t target, auto *function,
+                   uint32_t arguments) {
+  return target == reinterpret_cast<uint64_t>(function) && call.operands.count == arguments + 1 &&
+         (call.flags & (format::kAlwaysReturns | format::kTailCall)) == format::kAlwaysReturns;
+}
+
 // A control point in the interpreter's code.
 struct Site {
   const Function *function = nullptr;
@@ -127,6 +134,8 @@ void remove(format::Module &module);
 // Null if the runtime cannot read the module.
 const Unit *open(format::Module &module);
 std::vector<const Function *> allFunctions();
+// Whether `address` is among the executable's constants, which last as long as it does.
+bool isConstantData(uint64_t address);
 
 void lockForFork();
 void unlockAfterFork();

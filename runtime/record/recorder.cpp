@@ -6,6 +6,7 @@
 #include "deopt/activation.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace yk {
@@ -241,6 +242,8 @@ CallStep Recorder::reachCall(Activation &frame, uint32_t block, uint64_t target,
     returnTo(guestDepth_ - 1);
   } else if (target == reinterpret_cast<uint64_t>(&__yk_locate)) {
     step = CallStep::Locate;
+  } else if (isLibraryCall(call, target, std::strcmp, 2)) {
+    step = CallStep::CompareStrings;
   } else {
     callee = frame.function->calleeOf(call, target);
     step = chooseCall(frame, call, callee);

@@ -6,8 +6,9 @@
 //   a promotion, guess, stable load   the value
 //   a watch                           its address
 //   a comment                         its index in `comments`
-//   a call                            the target and a CallStep; then Idempotent's result, or
-//                                     how far Locate's pointer lies above its base
+//   a call                            the target and a CallStep; then Idempotent's result, how
+//                                     far Locate's pointer lies above its base, or whether
+//                                     CompareStrings found them equal
 //   a control point                   a ControlStep and the location's address
 //   a frame of the parent trace       when it becomes the innermost: a CallStep, Inline or Opaque
 //   a return from setjmp              the same, for the rest of the function
@@ -26,6 +27,7 @@ enum class CallStep : uint8_t {
   EnterGuestFrame,
   LeaveGuestFrame,
   Locate,
+  CompareStrings,
   SetJump,
   LongJump, // To a setjmp in the trace.
 };
