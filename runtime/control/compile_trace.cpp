@@ -14,21 +14,19 @@ namespace yk {
 
 namespace {
 
-// Keeps only what exits and side traces need.
-void compact(CompiledTrace &trace) {
-  ir::Trace &ir = trace.ir;
+void dropUnusedExits(ir::Trace &ir) {
   std::vector<ir::Exit> used;
   for (ir::Inst &inst : ir.insts)
     if (inst.exit != ir::ExitId::None) {
-      ir::Exit &exit = used.emplace_back(std::move(ir[inst.exit]));
-      exit.values.shrink_to_fit();
-      exit.live.shrink_to_fit();
+      used.push_back(std::move(ir[inst.exit]));
       inst.exit = static_cast<ir::ExitId>(used.size() - 1);
     }
   ir.exits = std::move(used);
-  ir.exits.shrink_to_fit();
-  ir.insts.shrink_to_fit();
-  ir.calls.shrink_to_fit();
+}
+
+// Keeps what exits and side traces need.
+void keep(const ir::Trace &ir, CompiledTrace &trace) {
+  trace.ir = ir::PackedTrace(ir);
   trace.snapshots.all.shrink_to_fit();
   trace.snapshots.frames.shrink_to_fit();
   trace.exits = std::vector<ExitState>(ir.exits.size());
@@ -59,8 +57,8 @@ std::optional<AbortReason> generate(const Recording &recording, CompiledTrace &t
     builder.addChecks();
   else if (options.isReporting())
     builder.observe(notes);
-  builder.run();
-  if (trace.ir.frameSize > policy::kMaxFrameSize)
+  ir::Trace ir = builder.run();
+  if (ir.frameSize > policy::kMaxFrameSize)
     return AbortReason::FrameTooLarge;
   if (options.logAot) {
     std::string text;
@@ -69,14 +67,17 @@ std::optional<AbortReason> generate(const Recording &recording, CompiledTrace &t
     logIr("aot", title, text);
   }
 
-  opt::optimise(trace.ir, options.optimisations);
-  compact(trace);
+  opt::optimise(ir, options.optimisations);
+  if (ir.insts.size() > ir::PackedTrace::kMaxInsts)
+    return AbortReason::TooLong;
+  dropUnusedExits(ir);
+  keep(ir, trace);
   if (options.isReporting())
-    report::findMemoryTraffic(trace.ir, notes);
+    report::findMemoryTraffic(ir, notes);
   if (options.logTraceIr)
-    logIr("hir", title, print(trace.ir));
+    logIr("hir", title, print(ir));
 
-  x64::CompileRequest request{trace.ir, &trace, std::nullopt};
+  x64::CompileRequest request{ir, &trace, std::nullopt};
   if (recording.parent)
     request.inputs = recording.parent->code->locations(recording.parentExit);
   trace.code = x64::compile(request);

@@ -163,7 +163,7 @@ Anchor *nextAnchor(Visit &visit, x64::Cell *reached) {
 } // namespace
 
 x64::Cell &returnCell() {
-  static x64::Cell cell{x64::leaveCode()};
+  static constinit x64::Cell cell{x64::leaveCode()};
   return cell;
 }
 
@@ -186,15 +186,13 @@ x64::Cell *handleExit(void *owner, ir::ExitId exit, const x64::MachineState &mac
   seeInstalledTraces();
   auto &trace = *static_cast<CompiledTrace *>(owner);
   auto &visit = *reinterpret_cast<Visit *>(machine.enteredWith());
-  const ir::Exit &taken = trace.ir[exit];
+  const size_t valueCount = trace.ir.valueCount(exit);
   const std::span<const x64::Location> locations = trace.code->locations(exit);
-  auto *words =
-      static_cast<uint64_t *>(alloca((locations.size() + taken.values.size()) * sizeof(uint64_t)));
+  auto *words = static_cast<uint64_t *>(alloca((locations.size() + valueCount) * sizeof(uint64_t)));
   const std::span live(words, locations.size());
-  const std::span values(words + live.size(), taken.values.size());
-  for (size_t i = 0; i < live.size(); ++i)
-    live[i] = machine.read(locations[i]);
-  materialiseExit(trace.ir, taken, live, values);
+  const std::span values(words + live.size(), valueCount);
+  machine.read(locations, live);
+  trace.ir.materialise(exit, live, values);
 
   ++runtime().statistics.deoptimisations;
   if (logs(LogLevel::Execution)) [[unlikely]]

@@ -81,7 +81,7 @@ inline constexpr size_t kMaxCodeBytes = size_t{16} << 20;
 
 // Why a recording did not become a trace.
 #define YK_ABORT_REASONS(X)                                                                        \
-  X(TooLong, "too-long", "no control point was reached within the limit on length")                \
+  X(TooLong, "too-long", "it is beyond a limit on length")                                         \
   X(LeftLoop, "left-loop", "the path left the loop; it is tried again")                            \
   X(NotHotEnough, "not-hot-enough", "it is too long for so few failures; it is tried again")       \
   X(Interrupted, "interrupted", "a longjmp, an exception or an inner recording cut it short")      \

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "deopt/snapshot.h"
+#include "ir/packed.h"
 #include "x64/backend.h"
 #include "yk.h"
 
@@ -67,7 +68,7 @@ struct ExitState {
 
 struct CompiledTrace : std::enable_shared_from_this<CompiledTrace> {
   uint32_t id = 0;
-  ir::Trace ir;
+  ir::PackedTrace ir;
   Snapshots snapshots;
   uint32_t localsMade = 0; // Blocks of locals named so far, in it and its ancestors.
   std::unique_ptr<x64::Code> code;
@@ -87,7 +88,7 @@ struct CompiledTrace : std::enable_shared_from_this<CompiledTrace> {
   std::atomic<uint32_t> wastedExits = 0;
 
   [[nodiscard]] const Snapshot &snapshotOf(ir::ExitId exit) const {
-    return snapshots.all[ir[exit].origin];
+    return snapshots.all[ir.originOf(exit)];
   }
 };
 

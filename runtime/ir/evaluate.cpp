@@ -1,5 +1,7 @@
 #include "ir/evaluate.h"
 
+#include "ir/packed.h"
+
 #include <bit>
 #include <cstring>
 #include <utility>
@@ -119,7 +121,7 @@ private:
     const Exit &exit = trace_[id];
     Outcome outcome{.kind = Outcome::Kind::Exit, .exit = id};
     outcome.values.resize(exit.values.size());
-    materialiseExit(trace_, exit, valuesOf(exit.live), outcome.values);
+    PackedTrace(trace_).materialise(id, valuesOf(exit.live), outcome.values);
     return outcome;
   }
 

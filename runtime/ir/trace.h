@@ -131,9 +131,4 @@ void computeLiveValues(Trace &trace);
 std::optional<uint64_t> evaluatePure(const Inst &inst, Type operandType, uint64_t a, uint64_t b,
                                      uint64_t c);
 
-// Takes an exit, given the value of each of its `live` entries, whose bits above their type may be
-// dirty: runs the sunk instructions that it needs and writes one word for each of its `values`.
-void materialiseExit(const Trace &trace, const Exit &exit, std::span<const uint64_t> live,
-                     std::span<uint64_t> values);
-
 } // namespace yk::ir

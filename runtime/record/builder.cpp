@@ -23,7 +23,7 @@ Builder::Builder(const Recording &recording, const Options &options, CompiledTra
   out_.trace().comments = recording.comments;
 }
 
-void Builder::run() {
+Trace Builder::run() {
   if (recording_.parent)
     startSide();
   else
@@ -36,7 +36,7 @@ void Builder::run() {
       (recording_.watches.empty() || trace.insts.back().op != Op::Restart))
     trace[entryCheck_] = {};
   trace.isFolded = true;
-  result_.ir = std::move(trace);
+  return std::move(trace);
 }
 
 void Builder::startRoot() {
@@ -57,7 +57,7 @@ void Builder::startSide() {
   const Snapshot &snapshot = parent.snapshotOf(recording_.parentExit);
   stackUsed_ = out_.trace().frameSize = parent.code->frameSize();
   result_.localsMade = parent.localsMade;
-  const std::vector<Ref> values = opt::inherit(out_, parent.ir, recording_.parentExit);
+  const std::vector<Ref> values = opt::inherit(out_, parent.ir.unpack(), recording_.parentExit);
   auto value = values.begin();
   for (const SavedFrame *saved : parent.snapshots.framesOf(snapshot)) {
     Frame &frame = pushFrame(*saved->function);

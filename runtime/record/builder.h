@@ -17,8 +17,8 @@ class Builder {
 public:
   Builder(const Recording &recording, const Options &options, CompiledTrace &result);
 
-  // Fills in the result's IR and snapshots. The IR is folded but not yet optimised.
-  void run();
+  // Fills in the result's snapshots, and gives its IR, folded but not yet optimised.
+  ir::Trace run();
   // Either may come before run: see builder_verify.cpp and builder_report.cpp.
   void addChecks();
   void observe(report::Notes &notes);

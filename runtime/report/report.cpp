@@ -225,6 +225,7 @@ private:
 
   [[nodiscard]] Json toJson(const KeptTrace &kept) const {
     const CompiledTrace &trace = *kept.trace;
+    const ir::Trace ir = trace.ir.unpack();
     const Site site = trace.root->site;
     const bool isLoaded = kept.unloads == runtime().unloads;
     const Notes nothing;
@@ -245,14 +246,14 @@ private:
         {"name", quote(trace.root->name)},
         {"at", toJson(isLoaded ? Line{site.function, &site.instruction()} : Line{})},
         {"is_discarded", trace.dead ? "true" : "false"},
-        {"size", number(std::ranges::count_if(hotPartOf(trace.ir), runs))},
+        {"size", number(std::ranges::count_if(hotPartOf(ir), runs))},
         {"ticks", number(kept.ticks)},
         {"callees", toJson(kept.callees)},
         {"calls", array(notes.calls, call)},
         {"findings", array(notes.findings, simply)},
         {"exits", isLoaded ? exitsOf(trace) : "[]"},
         {"path", array(notes.path, simply)},
-        {"ir", quote(isLoaded ? print(trace.ir) : "")},
+        {"ir", quote(isLoaded ? print(ir) : "")},
         {"code", quote(trace.code->disassemble())},
     });
   }

@@ -3,42 +3,13 @@
 #include "x64/code_memory.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace yk::x64 {
 namespace {
 
 // Zydis does not say where it put a displacement, so one that must change later starts as this.
 constexpr int32_t kPlaceholder = 0x5a5b5c5d;
-
-// How many of a set of moves have yet to read each place.
-class Readers {
-public:
-  explicit Readers(std::span<const Move> moves) : counts_(moves.size()) {
-    places_.reserve(moves.size());
-    for (const Move &move : moves)
-      places_.push_back(move.from);
-    std::ranges::sort(places_);
-    for (const Move &move : moves)
-      ++counts_[indexOf(move.from)];
-  }
-
-  [[nodiscard]] bool awaits(const Operand &place) const {
-    const size_t index = indexOf(place);
-    return index < places_.size() && places_[index] == place && counts_[index] > 0;
-  }
-  void markRead(const Operand &place) {
-    if (awaits(place))
-      --counts_[indexOf(place)];
-  }
-
-private:
-  [[nodiscard]] size_t indexOf(const Operand &place) const {
-    return std::ranges::lower_bound(places_, place) - places_.begin();
-  }
-
-  std::vector<Operand> places_;
-  std::vector<uint32_t> counts_;
-};
 
 ZydisRegister zydisRegister(Reg reg, uint8_t size) {
   const auto nth = [](ZydisRegister first, Reg n) { return static_cast<ZydisRegister>(first + n); };
@@ -147,22 +118,30 @@ void Assembler::move(const Operand &to, const Operand &from) {
   }
 }
 
-// Makes each move once nothing still needs its destination. When none can be made, only cycles are
-// left, and one is broken by setting a value aside.
+// Makes each move once nothing still needs its destination. That leaves only cycles, and each is
+// broken by exchanges or by setting a value aside.
 void Assembler::moveAtOnce(std::vector<Move> &moves) {
   std::erase_if(moves, [](const Move &move) { return move.to == move.from; });
-  const bool usesScratch = std::ranges::any_of(
-      moves, [](const Move &move) { return !move.to.isRegister() && !move.from.isRegister(); });
-  const Operand redZone = Operand::memory(kRsp, -8);
-  const Operand aside = usesScratch ? redZone : Operand::inRegister(kScratchXmm);
+  std::ranges::sort(moves, {}, &Move::to);
+  const size_t none = moves.size();
+  struct Link {
+    size_t next; // The move that overwrites this one's source.
+    uint32_t readers = 0;
+    bool isMade = false;
+  };
+  std::vector<Link> links(moves.size() + 1);
+  for (size_t i = 0; i < moves.size(); ++i) {
+    const auto writer = std::ranges::lower_bound(moves, moves[i].from, {}, &Move::to);
+    links[i].next =
+        writer != moves.end() && writer->to == moves[i].from ? writer - moves.begin() : none;
+    ++links[links[i].next].readers;
+  }
 
   // Written in the order of running, each piece reversed, and all reversed again at the end.
   const auto reverseFrom = [&](size_t start) {
     std::reverse(pieces_.begin() + static_cast<ptrdiff_t>(start), pieces_.end());
   };
-  Readers readers(moves);
   const auto make = [&](const Move &one) {
-    readers.markRead(one.from);
     const size_t start = pieces_.size();
     if (isGpr(one.to) && one.from == Operand::immediate(0))
       emit(ZYDIS_MNEMONIC_XOR, {one.to.sized(4), one.to.sized(4)});
@@ -171,29 +150,35 @@ void Assembler::moveAtOnce(std::vector<Move> &moves) {
     reverseFrom(start);
   };
   const size_t start = pieces_.size();
-  while (!moves.empty()) {
-    const size_t before = moves.size();
-    for (size_t i = moves.size(); i-- > 0;) {
-      const Move one = moves[i];
-      if (one.to != one.from && readers.awaits(one.to))
-        continue;
-      make(one);
-      moves[i] = moves.back();
-      moves.pop_back();
+  for (size_t first = 0; first < moves.size(); ++first)
+    for (size_t i = first; i != none && !links[i].isMade && links[i].readers == 0;
+         i = links[i].next) {
+      make(moves[i]);
+      links[i].isMade = true;
+      --links[links[i].next].readers;
     }
-    if (moves.size() < before)
+
+  std::vector<Move> cycle;
+  for (size_t first = 0; first < moves.size(); ++first) {
+    cycle.clear();
+    for (size_t i = first; !std::exchange(links[i].isMade, true); i = links[i].next)
+      cycle.push_back(moves[i]);
+    if (cycle.empty())
       continue;
-    Move &blocked = moves.back();
-    Move &reader = *std::ranges::find(moves, blocked.to, &Move::from);
-    if (isGpr(blocked.to) && isGpr(blocked.from)) {
-      emit(ZYDIS_MNEMONIC_XCHG, {blocked.to, blocked.from});
-      std::swap(reader.from, blocked.from);
-    } else {
-      make({aside, reader.from});
-      reader.from = aside;
+    if (std::ranges::all_of(cycle, isGpr, &Move::to)) {
+      for (const Move &one : std::span(cycle).first(cycle.size() - 1))
+        emit(ZYDIS_MNEMONIC_XCHG, {one.to, one.from});
+      continue;
     }
+    const bool usesScratch = std::ranges::any_of(
+        cycle, [](const Move &move) { return !move.to.isRegister() && !move.from.isRegister(); });
+    const Operand redZone = Operand::memory(kRsp, -8);
+    cycle.back().from = usesScratch ? redZone : Operand::inRegister(kScratchXmm);
+    make({cycle.back().from, cycle.front().to});
+    std::ranges::for_each(cycle, make);
   }
   reverseFrom(start);
+  moves.clear();
 }
 
 void Assembler::closeLoop(std::vector<Move> &moves) {

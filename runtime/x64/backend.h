@@ -31,15 +31,17 @@ struct Cell {
 // Loads ir::kMaxOutputs inputs from `values` and jumps through `cell`. When a trace jumps through a
 // cell that holds leaveCode(), stores the outputs in `values` and returns that cell. When a trace
 // takes an exit, returns what the exit handler returns.
-Cell *enter(uint64_t *values, Cell *cell);
-const void *leaveCode();
+Cell *enter(uint64_t *values, Cell *cell) asm("yk_x64_enter");
+extern const std::byte kLeaveCode asm("yk_x64_leave");
+constexpr const void *leaveCode() { return &kLeaveCode; }
 
 // The registers as an exit found them.
 struct MachineState {
   std::array<uint64_t, 16> gprs;
   std::array<uint64_t, 16> xmms;
 
-  [[nodiscard]] uint64_t read(Location location) const;
+  void read(std::span<const Location> locations, std::span<uint64_t> values) const;
+  [[nodiscard]] uint64_t frameBase() const;
   [[nodiscard]] uint64_t *enteredWith() const; // The `values` passed to enter().
 };
 

@@ -3,6 +3,7 @@
 #include "x64/registers.h"
 #include "x64/stubs.h"
 
+#include <algorithm>
 #include <cstring>
 
 #define _Bool bool // glibc's header spells it as C does.
@@ -33,25 +34,25 @@ std::optional<std::string> initialise(ExitHandler handler) {
   return std::nullopt;
 }
 
-Cell *enter(uint64_t *values, Cell *cell) { return yk_x64_enter(values, cell); }
+uint64_t MachineState::frameBase() const { return gprs[kRbp]; }
 
-const void *leaveCode() { return reinterpret_cast<const void *>(&yk_x64_leave); }
-
-uint64_t MachineState::read(Location location) const {
-  switch (location.kind) {
-  case Location::Kind::Gpr:
-    return gprs[location.index];
-  case Location::Kind::Xmm:
-    return xmms[location.index];
-  case Location::Kind::Frame:
-    return wordAt(gprs[kRbp] + location.index);
-  default:
-    return gprs[kRbp];
-  }
+void MachineState::read(std::span<const Location> locations, std::span<uint64_t> values) const {
+  std::ranges::transform(locations, values.begin(), [&](Location location) {
+    switch (location.kind) {
+    case Location::Kind::Gpr:
+      return gprs[location.index];
+    case Location::Kind::Xmm:
+      return xmms[location.index];
+    case Location::Kind::Frame:
+      return wordAt(frameBase() + location.index);
+    default:
+      return frameBase();
+    }
+  });
 }
 
 uint64_t *MachineState::enteredWith() const {
-  return reinterpret_cast<uint64_t *>(wordAt(gprs[kRbp] - kEntryFrameSize));
+  return reinterpret_cast<uint64_t *>(wordAt(frameBase() - kEntryFrameSize));
 }
 
 } // namespace yk::x64

@@ -1,11 +1,9 @@
-// What stubs.S defines and uses.
+// What stubs.S defines and uses, beside what backend.h declares.
 #pragma once
 
 #include "x64/backend.h"
 
 extern "C" {
-yk::x64::Cell *yk_x64_enter(uint64_t *values, yk::x64::Cell *cell);
-void yk_x64_leave();
 void yk_x64_exit();
 extern yk::x64::ExitHandler yk_x64_exit_handler;
 }

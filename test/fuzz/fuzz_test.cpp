@@ -1,6 +1,7 @@
 // A random trace must give the same exit, values and memory in the evaluator, after each pass, and
 // as machine code. YK_FUZZ_SEEDS=FIRST-END chooses the seeds.
 #include "fuzz/generate.h"
+#include "ir/packed.h"
 #include "ir/parse.h"
 #include "ir/print.h"
 #include "ir/verify.h"
@@ -140,7 +141,7 @@ private:
 Trace sideTrace(const Trace &parent, ExitId exit, const Trace &continuation,
                 Optimisations enabled) {
   opt::Emitter emitter(enabled);
-  std::vector<Ref> copies = opt::inherit(emitter, parent, exit);
+  std::vector<Ref> copies = opt::inherit(emitter, PackedTrace(parent).unpack(), exit);
   for (size_t index = copies.size(); index < continuation.insts.size(); ++index)
     copies.push_back(opt::copyInstruction(emitter, continuation, static_cast<Ref>(index), copies));
   Trace side = std::move(emitter.trace());

@@ -1,5 +1,7 @@
 #include "tools/harness.h"
 
+#include "ir/packed.h"
+
 #include <algorithm>
 #include <stdexcept>
 
@@ -16,14 +18,13 @@ x64::Cell *handleExit(void *owner, ir::ExitId id, const x64::MachineState &state
   const auto &compiled = *static_cast<const Compiled *>(owner);
   const Run &run = *reinterpret_cast<const Run *>(state.enteredWith());
   const ir::Exit &exit = compiled.trace()[id];
-  std::vector<uint64_t> live;
-  for (const x64::Location location : compiled.code().locations(id))
-    live.push_back(state.read(location));
+  std::vector<uint64_t> live(exit.live.size());
+  state.read(compiled.code().locations(id), live);
   *run.outcome = {.kind = ir::Outcome::Kind::Exit, .exit = id};
   run.outcome->values.resize(exit.values.size());
-  ir::materialiseExit(compiled.trace(), exit, live, run.outcome->values);
+  ir::PackedTrace(compiled.trace()).materialise(id, live, run.outcome->values);
   if (*run.atExit)
-    (*run.atExit)(*run.outcome, state.read({x64::Location::Kind::FrameBase, 0}), exception);
+    (*run.atExit)(*run.outcome, state.frameBase(), exception);
   return nullptr;
 }
 

@@ -1,4 +1,5 @@
 #include "ir/evaluate.h"
+#include "ir/packed.h"
 #include "ir/print.h"
 #include "unit/trace_text.h"
 
@@ -138,7 +139,7 @@ TEST(Exits, RunASunkAllocatorOnceAndIgnoreDirtyBits) {
   ASSERT_EQ(trace.exits[0].live, std::vector{Ref{0}});
   std::array<uint64_t, 3> values{};
   allocations = 0;
-  materialiseExit(trace, trace.exits[0], std::array<uint64_t, 1>{0xabcd07}, values);
+  PackedTrace(trace).materialise(ExitId{0}, std::array<uint64_t, 1>{0xabcd07}, values);
   const auto address = reinterpret_cast<uint64_t>(&object);
   EXPECT_EQ(values, (std::array<uint64_t, 3>{address, 7, address}));
   EXPECT_EQ(object, (std::array<uint64_t, 2>{7, address}));
