@@ -21,15 +21,17 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(TRANSFORM sources REPLACE "^.*/(.*)\\.c$" "\\1.o" OUTPUT_VARIABLE objects)
 list(JOIN objects " " objects)
 
-# Linking mimalloc replaces malloc.
+# Linking mimalloc replaces malloc. The library's small functions call each other across files, and
+# link-time optimisation inlines them where no trace does.
+set(flags MYOBJS=${objects} MYLIBS=-lmimalloc MYCFLAGS=-flto "MYLDFLAGS=-flto -fuse-ld=lld"
+  RANLIB=true "AR=ar rcS")
 yk_port(yk-lua SOURCE lua JIT PATCH ${CMAKE_CURRENT_SOURCE_DIR}/lua-5.4.patch
   FILES ${sources} ${headers} DESTINATION src
-  MAKE -C src linux-readline ALL=lua "CC=yk-cc -std=gnu99" "MYOBJS=${objects}"
-       MYLIBS=-lmimalloc
+  MAKE -C src linux-readline ALL=lua "CC=yk-cc -std=gnu99" ${flags}
   RESULT src/lua)
 if(TARGET lua55-source)
   yk_port(yk-lua55 SOURCE lua55 JIT PATCH ${CMAKE_CURRENT_SOURCE_DIR}/lua-5.5.patch
     FILES ${sources} ${headers} DESTINATION src
-    MAKE -C src linux ALL=lua "CC=yk-cc -std=gnu99" "MYOBJS=${objects}" MYLIBS=-lmimalloc
+    MAKE -C src linux ALL=lua "CC=yk-cc -std=gnu99" ${flags}
     RESULT src/lua)
 endif()

@@ -8,37 +8,41 @@
 #include "lprefix.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-
-#include "lua.h"
 
 #include "ldebug.h"
 #include "ldo.h"
-#include "lmem.h"
-#include "lobject.h"
-#include "lstate.h"
 #include "lstring.h"
 
 /* One JIT serves every state in the process. */
 YkMT *luaJ_mt;
 
-/* Whether a log or a report will show locations. Naming them takes memory. */
-static int naming;
+__attribute__((constructor)) static void startjit(void) { luaJ_mt = yk_mt_new(NULL); }
 
-__attribute__((constructor)) static void startjit(void) {
-  naming = getenv("YKD_REPORT") || getenv("YKD_LOG") || getenv("YKD_TPROF");
-  luaJ_mt = yk_mt_new(NULL);
+/* 'buffer' has room for any number. A copy of a fixed size is the quicker. */
+int luaJ_integer2str(char *buffer, lua_Integer n) {
+  enum { ROOM = 24 };
+  char digits[2 * ROOM] = "", *end = digits + ROOM, *first = end;
+  lua_Unsigned rest = n < 0 ? 0u - l_castS2U(n) : l_castS2U(n);
+  do
+    *--first = cast_char('0' + rest % 10);
+  while ((rest /= 10) != 0);
+  if (n < 0)
+    *--first = '-';
+  memcpy(buffer, first, ROOM);
+  return cast_int(end - first);
 }
 
-/*
-** A block from mimalloc still holds the address of the next one of its size,
-** which has usually left the cache. Fetching any other value does no harm.
-*/
-void *luaJ_newblock(size_t size) {
-  void **block = yk_region_pointer(R_UNUSED, (void **)malloc(size));
-  if (block != NULL && size >= sizeof(void *))
-    __builtin_prefetch(*(void *volatile *)block, 1);
-  return block;
+TString *luaJ_letter(lua_State *L, const char *letter) {
+  TString **known = &G(L)->caches.letters[cast_uchar(*letter)];
+  return *known != NULL ? *known : (*known = luaS_newlstr(L, letter, 1));
+}
+
+/* Forgets those that are about to be collected. */
+void luaJ_clearletters(Caches *caches) {
+  int i;
+  for (i = 0; i <= UCHAR_MAX; i++)
+    if (caches->letters[i] != NULL && iswhite(caches->letters[i]))
+      caches->letters[i] = NULL;
 }
 
 /* Makes the top of the stack a known slot of the running frame. */
@@ -72,7 +76,7 @@ void luaJ_initproto(lua_State *L, Proto *p) {
   for (i = 0; i <= p->sizecode; i++)
     locations[i] = yk_location_new();
   p->locations = locations + 1;
-  if (naming)
+  if (yk_wants_names())
     namelocations(p);
 }
 

@@ -5,7 +5,7 @@
 #ifndef lyk_h
 #define lyk_h
 
-#include <yk.h>
+#include <yk_pool.h>
 
 #include "lua.h"
 
@@ -25,19 +25,19 @@
 #define R_CODE 13   /* what a prototype points to */
 #define R_HEADER 14 /* a collectable object's link and type */
 #define R_MARKED 15 /* its colour */
-#define R_UNUSED 16 /* a block that holds nothing yet */
-#define R_TAGS 17   /* Lua 5.5 keeps an array's tags apart from its values */
-#define R_LENGTH 18 /* and its last length between them */
 
-/* A generic 'for': its key, its closing value and where results go. */
 #if LUA_VERSION_NUM == 504
+/* A generic 'for': its key, its closing value and where results go. */
 #define FOR_KEY 2
 #define FOR_CLOSING 3
 #define FOR_RESULTS 4
+#define arraysize(t) luaH_realasize(t)
+#define arrayisempty(t, i) isempty(arrayslot(t, i))
+#define pusharray(L, to, t, i) setobj2s(L, to, arrayslot(t, i))
+#define placefield insertkey
+#define impliedproto(p) yk_guess(p)
 #else
-#define FOR_KEY 3
-#define FOR_CLOSING 2
-#define FOR_RESULTS 3
+#include "lyk55.h"
 #endif
 
 #define l_unroll __attribute__((yk_unroll))
@@ -49,18 +49,34 @@
 /* Makes later reads of 'x' constants. */
 #define learn(x) ((void)yk_guess(yk_stable(x)))
 
-struct lua_State;
 struct Proto;
+
+/* A part of each global state. */
+typedef struct Caches {
+  YkPool pool;
+  int pooled; /* true while its allocator has only ever been 'luaL_alloc' */
+  struct TString *letters[UCHAR_MAX + 1]; /* strings of one character */
+} Caches;
 
 extern YkMT *luaJ_mt;
 
-l_outline __attribute__((malloc)) void *luaJ_newblock(size_t size);
-void luaJ_fixtop(struct lua_State *L);
-void luaJ_initproto(struct lua_State *L, struct Proto *p);
+void *luaL_alloc(void *ud, void *block, size_t osize, size_t nsize);
+int luaJ_integer2str(char *buffer, lua_Integer n);
+struct TString *luaJ_letter(lua_State *L, const char *letter);
+void luaJ_clearletters(Caches *caches);
+void luaJ_fixtop(lua_State *L);
+void luaJ_initproto(lua_State *L, struct Proto *p);
 void luaJ_freeproto(struct Proto *p);
 
+#undef lua_integer2str
+#define lua_integer2str(buffer, size, n) luaJ_integer2str(buffer, n)
+
 /* A loop in a library function, traced with the Lua code that it calls. */
-#define luaJ_scan(L, location)                                                                     \
-  (yk_mt_control_point(luaJ_mt, location), intrace() ? luaJ_fixtop(L) : (void)0)
+#define luaJ_scan(L)                                                                               \
+  __extension__({                                                                                  \
+    static YkLocation location = YK_LOCATION_NEW;                                                  \
+    yk_mt_control_point(luaJ_mt, &location);                                                       \
+    intrace() ? luaJ_fixtop(L) : (void)0;                                                          \
+  })
 
 #endif

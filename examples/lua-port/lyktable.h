@@ -39,41 +39,51 @@ l_unroll const TValue *luaH_getfield(Table *t, TString *key) {
   return getshortstr(t, key);
 }
 
+/* Doubles a small hash part that is full of strings, as 'rehash' would. */
+static l_unroll void growfields(lua_State *L, Table *t) {
+  Table old = *t;
+  int i, size = allocsizenode(t);
+  if (size > 8 || arraysize(t) > 0)
+    return;
+  for (i = 0; i < size; i++)
+    if (!keyisshrstr(gnode(t, i)) || isempty(gval(gnode(t, i))))
+      return;
+  setnodevector(L, t, size + 1);
+  for (i = 0; i < size; i++) {
+    TValue key;
+    getnodekey(L, &key, gnode(&old, i));
+    if (!isempty(gval(gnode(&old, i)))) /* an emergency collection may have cleared it */
+      placefield(L, t, &key, gval(gnode(&old, i)));
+  }
+  freehash(L, &old);
+}
+
 #if LUA_VERSION_NUM > 504
 #include "lyktable55.h"
 #else
 
-#define arraysize(t) luaH_realasize(t)
-#define arrayisempty(t, i) isempty(arrayslot(t, i))
-#define pusharray(L, to, t, i) setobj2s(L, to, arrayslot(t, i))
+static l_unroll void growarray(lua_State *L, Table *t, unsigned size, unsigned grown) {
+  TValue *array = luaM_reallocvector(L, t->array, size, grown, TValue);
+  if (l_unlikely(array == NULL))
+    luaM_error(L);
+  t->array = array;
+  t->alimit = grown;
+  setrealasize(t);
+  while (size < grown)
+    setempty(arrayslot(t, size++));
+}
 
-/* Sizes a new, empty table, as 'luaH_resize' would. */
-l_unroll void luaH_presize(lua_State *L, Table *t, unsigned asize, unsigned hsize) {
-  unsigned i;
-  Table hash;
-  if (asize > 16 || hsize > 16) {
-    luaH_resize(L, t, asize, hsize);
-    return;
-  }
-  setnodevector(L, &hash, hsize);
-  if (asize > 0) {
-    TValue *array = luaM_reallocvector(L, NULL, 0, asize, TValue);
-    if (l_unlikely(array == NULL)) {
-      freehash(L, &hash);
-      luaM_error(L);
-    }
-    t->array = array;
-    t->alimit = asize;
-    for (i = 0; i < asize; i++)
-      setempty(arrayslot(t, i));
-  }
-  t->lsizenode = hash.lsizenode;
-  t->node = hash.node;
-  t->lastfree = hash.lastfree;
+void luaH_newkey(lua_State *L, Table *t, const TValue *key, TValue *value) {
+  if (!ttisnil(value) && growforappend(L, t, key)) {
+    setobj2t(L, arrayslot(t, ivalue(key) - 1), value);
+  } else
+    insertkey(L, t, key, value);
 }
 
 /* Adds a constant key. In a table that the trace has made, it all folds. */
 void luaH_newfield(lua_State *L, Table *t, const TValue *key, TValue *value) {
+  if (!ttisnil(value))
+    growfields(L, t);
   if (t->lsizenode <= 4)
     insertkey(L, t, key, value);
   else
@@ -83,6 +93,31 @@ void luaH_newfield(lua_State *L, Table *t, const TValue *key, TValue *value) {
 }
 
 #endif
+
+/* Sizes a new, empty table, as 'luaH_resize' would. */
+void luaH_presize(lua_State *L, Table *t, unsigned asize, unsigned hsize) {
+  if (asize > 16 || hsize > 16) {
+    luaH_resize(L, t, asize, hsize);
+    return;
+  }
+  if (hsize > 0)
+    setnodevector(L, t, hsize);
+  if (asize > 0)
+    growarray(L, t, 0, asize);
+}
+
+/* If 'key' comes just after a full array, doubles that, as 'rehash' would. */
+static int growforappend(lua_State *L, Table *t, const TValue *key) {
+  unsigned i, size = arraysize(t);
+  if (!isdummy(t) || !ttisinteger(key) || l_castS2U(ivalue(key)) != size + 1u || !ispow2(size) ||
+      size > MAXASIZE / 2)
+    return 0;
+  for (i = 0; i < size; i++)
+    if (arrayisempty(t, i))
+      return 0;
+  growarray(L, t, size, size > 0 ? size * 2 : 1);
+  return 1;
+}
 
 /* The first used node from 'index' on, or -1. */
 static l_outline int usednode(Table *t, unsigned index) {

@@ -46,18 +46,12 @@ l_sinline const TValue *typed(const TValue *o) {
   return o;
 }
 
-#if LUA_VERSION_NUM == 504
 #define readshortstr(t, k) typed(luaH_getshortstr(t, k))
 #define readstr(t, k) typed(luaH_getstr(t, k))
 #define readany(t, k) typed(luaH_get(t, k))
 #define readint(t, k)                                                                              \
   typed(l_castS2U(k) - 1u < (t)->alimit ? arrayslot(t, k - 1) : luaH_getint(t, k))
 #define fastreadi(L, t, k, slot) luaV_fastget(L, t, k, slot, readint)
-#define impliedproto(p) yk_guess(p)
-#else
-/* Functions that are loaded from one fixed buffer share their code. */
-#define impliedproto(p) (yk_guess((p)->flag & PF_FIXED) ? yk_promote(p) : yk_guess(p))
-#endif
 
 /* Makes the running code a constant. 'pc' implies 'p', while 'p' lives. */
 #define specialise()                                                                               \

@@ -155,6 +155,11 @@ YkLocation yk_location_set_debug_str(YkLocation *location, const char *text) {
   return *location;
 }
 
+bool yk_wants_names() {
+  process();
+  return runtime().options.isDescribing();
+}
+
 void __yk_invalidate(YkWatch *watch) {
   const RuntimeLock lock;
   invalidate(*watch);

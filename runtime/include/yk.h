@@ -79,6 +79,9 @@ void yk_location_drop(YkLocation location);
 /* Names a location in logs and reports. The text is copied. */
 YkLocation yk_location_set_debug_str(YkLocation *location, const char *text);
 
+/* Whether a log or a report will show such names. If not, making them is a waste. */
+bool yk_wants_names(void);
+
 /* Puts a comment in the trace being recorded. The text is copied. */
 void yk_debug_str(const char *text);
 
@@ -219,6 +222,7 @@ YK_INLINE_ YkLocation yk_location_set_debug_str(YkLocation *location, const char
 #define yk_mt_control_point(mt, location) ((void)(mt), (void)(location))
 #define yk_mt_waypoint(mt, location) ((void)(mt), (void)(location))
 #define yk_location_drop(location) ((void)(location))
+#define yk_wants_names() false
 #define yk_debug_str(text) ((void)(text))
 #define yk_is_interpreting() true
 #define yk_watch(watch) ((void)(watch))

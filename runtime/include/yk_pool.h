@@ -1,5 +1,5 @@
 /* A cache of small blocks in front of malloc, for an interpreter that knows a block's size when it
- * frees it. A trace knows what these calls touch, and keeps its registers' worth of memory across
+ * frees it. A trace knows what these calls touch, and forgets nothing across
  * them. A pool belongs to one thread at a time, starts as zero bits, and uses region 55. */
 #ifndef YK_POOL_H
 #define YK_POOL_H

@@ -1,5 +1,7 @@
 #include "ir/verify.h"
 
+#include "ir/packed.h"
+
 #include "ir/syntax.h"
 
 #include <algorithm>
@@ -57,6 +59,8 @@ public:
   std::optional<std::string> run() {
     if (trace_.insts.empty())
       return "the trace is empty";
+    if (trace_.insts.size() > PackedTrace::kMaxInsts)
+      return "the trace has more than " + std::to_string(PackedTrace::kMaxInsts) + " instructions";
     for (; index_ < trace_.insts.size(); ++index_) {
       const Inst &inst = trace_.insts[index_];
       for (const auto check : {&Verifier::checkPlace, &Verifier::checkOperands,

@@ -20,7 +20,7 @@ add_lua_test(generated generated --count 30)
 
 # Lua 5.5 is compared with itself with the JIT off, which saves building stock-lua55.
 if(TARGET yk-lua55)
-  foreach(program programs/stack programs/tables lua55)
+  foreach(program programs/coroutines programs/library programs/stack programs/tables lua55)
     cmake_path(GET program STEM name)
     add_lua_test(55.${name} script --repeat --jit yk-lua55 --plain yk-lua55
       ${CMAKE_CURRENT_SOURCE_DIR}/${program}.lua)

@@ -32,7 +32,7 @@ endfunction()
 
 add_sanitised_runtime(address CHECKS address,undefined
   LIBRARIES yk-harness-sanitised
-  TESTS cpp_exceptions.cpp exit_nested_side_traces.c hint_catches.c hint_watch.c link_dlopen.c process_fork.c
+  TESTS cpp_exceptions.cpp exit_nested_side_traces.c hint_catches.c hint_pool.c hint_watch.c link_dlopen.c process_fork.c
         record_locations.c record_longjmp.c)
 
 # The optimiser and the rest of the back end share nothing between threads, so they stay as they are.
