@@ -8,12 +8,17 @@
 // chunk backs the promises that have been made. Once it is touched, no more are made until a
 // collection has replaced it.
 //
+// The reserve. Nothing moves, so where objects lie decides whether a large one fits, and that
+// differs with the JIT on. The heap's second half takes an object that the first has the bytes for
+// but not the gap.
+//
 // Records. Traces that treat an object as a constant are discarded when it is swept.
 
 #include <stdlib.h>
 
 #define AREA (&MP_STATE_MEM(area))
 #define BYTES_PER_ATB (BLOCKS_PER_ATB * BYTES_PER_BLOCK)
+#define ORDINARY_ATBS (AREA->gc_alloc_table_byte_len / MP_JIT_HEAP_SCALE)
 #define MAX_RUN_ATBS 32
 // Room for 256 small objects, which is more than a trace has put off at any one time.
 #define SPARE_ATBS 256
@@ -42,7 +47,7 @@ static bool runs_allowed(void) {
 // Finds between `least` and `most` free table bytes in a row, and clears their blocks.
 static gc_run_t take_run(size_t *cursor, size_t least, size_t most, byte pattern) {
     byte *table = AREA->gc_alloc_table_start;
-    size_t length = AREA->gc_alloc_table_byte_len;
+    size_t length = ORDINARY_ATBS;
     for (byte *start; (start = memchr(table + *cursor, 0, length - *cursor)) != NULL;) {
         size_t first = start - table;
         size_t n = 1;
@@ -97,7 +102,7 @@ static void *alloc_large(size_t n_blocks) {
 
 // A collection is a better use of time than a search, unless the last one freed little.
 static bool should_collect(void) {
-    return MP_STATE_MEM(gc_auto_collect_enabled) && atbs_taken > AREA->gc_alloc_table_byte_len / 16;
+    return MP_STATE_MEM(gc_auto_collect_enabled) && atbs_taken > ORDINARY_ATBS / 16;
 }
 
 static inline void *alloc_from_runs(size_t n_blocks) {
@@ -134,7 +139,7 @@ void gc_stop_runs(void) {
 }
 
 static void allow_promises(void) {
-    if (!runs_allowed() || AREA->gc_alloc_table_byte_len < MIN_ATBS_FOR_SPARE) {
+    if (!runs_allowed() || ORDINARY_ATBS < MIN_ATBS_FOR_SPARE) {
         return;
     }
     if (spare.end - spare.next != SPARE_ATBS * BYTES_PER_ATB) {
@@ -179,6 +184,19 @@ void *gc_alloc_promised(size_t n_bytes) {
         spare.next += BYTES_PER_ATB;
     }
     return ptr;
+}
+
+static bool is_only_fragmented(size_t n_blocks) {
+    for (size_t block = 0; block <= AREA->gc_last_used_block; block++) {
+        n_blocks += ATB_GET_KIND(AREA, block) != AT_FREE;
+    }
+    return n_blocks <= ORDINARY_ATBS * BLOCKS_PER_ATB;
+}
+
+static void hide_reserve(gc_info_t *info) {
+    info->total = ORDINARY_ATBS * BYTES_PER_ATB;
+    info->free = info->total - MIN(info->used, info->total);
+    info->max_free = MIN(info->max_free, info->free / BYTES_PER_BLOCK);
 }
 
 static MP_NOINLINE mp_jit_record_t *make_record(size_t block, bool is_bytecode) {

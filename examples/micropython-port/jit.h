@@ -42,6 +42,9 @@
 #define MP_JIT_STACK_SCALE 32
 #define MP_JIT_STACK_PER_CALL (256 * MP_JIT_STACK_SCALE)
 
+// The heap and its reserve: see gcjit.h.
+#define MP_JIT_HEAP_SCALE 2
+
 // What the JIT keeps, outside the heap, for an object that traces treat as a constant.
 typedef struct _mp_jit_record_t {
     YkWatch watch;

@@ -60,6 +60,9 @@ inline constexpr uint32_t kMaxLocals = 2048;
 inline constexpr uint32_t kMaxFrameSize = 32 << 10;
 // Times round the loops of one call to a yk_unroll function, after which it is called after all.
 inline constexpr uint32_t kMaxUnrolled = 64;
+// The same for a function of up to this many blocks and no calls, as walks a hash chain.
+inline constexpr uint32_t kSmallFunction = 24;
+inline constexpr uint32_t kMaxLeafUnrolled = 3;
 // How often one waypoint may be inlined within itself.
 inline constexpr uint32_t kRecursionUnroll = 1;
 // How many frames a trace may return through, beyond the one that it began in.

@@ -23,10 +23,23 @@ bool matches(const Function &caller, const Instruction &call, const Function &ca
                             &format::Operand::type, &format::Operand::type);
 }
 
+bool isSmallLeaf(const Function &function) {
+  const uint32_t blocks = function.ir().blocks.count;
+  if (blocks > policy::kSmallFunction)
+    return false;
+  for (uint32_t block = 0; block < blocks; ++block)
+    if (function.terminator(block).kind == format::Kind::Call)
+      return false;
+  return true;
+}
+
 // Counts one more time round a loop, if the trace may hold it.
 bool goesRound(Activation &frame) {
-  return frame.function->has(format::kHasControlPoint) ||
-         (frame.function->has(format::kUnroll) && ++frame.backEdges <= policy::kMaxUnrolled);
+  const Function &function = *frame.function;
+  ++frame.backEdges;
+  return function.has(format::kHasControlPoint) ||
+         (function.has(format::kUnroll) && frame.backEdges <= policy::kMaxUnrolled) ||
+         (frame.backEdges <= policy::kMaxLeafUnrolled && isSmallLeaf(function));
 }
 
 } // namespace

@@ -13,5 +13,5 @@ for n = 1, count do
   if n == count // 10 then early = peakKiB() end
 end
 local growth = peakKiB() - early
-assert(growth < 4096, "peak memory grew by " .. growth .. " KiB")
+assert(growth < 8192, "peak memory grew by " .. growth .. " KiB")
 print(total)

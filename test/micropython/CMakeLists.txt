@@ -15,4 +15,6 @@ foreach(program IN LISTS programs)
   add_micropython_test(${name} script ${program})
 endforeach()
 
+add_micropython_test(fragmented_heap
+  script --no-stock ${CMAKE_CURRENT_SOURCE_DIR}/fragmented_heap.py)
 add_micropython_test(interrupt interrupt)

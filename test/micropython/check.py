@@ -111,9 +111,10 @@ def check_repeated(options):
 
 
 def check_script(options):
+    plain = options.yoke if options.no_stock else options.stock
     return jit_modes.agrees(
         options.file.name,
-        lambda settings: jit_modes.run([options.stock, options.file], settings),
+        lambda settings: jit_modes.run([plain, options.file], settings | {"YK_JITC": "none"}),
         lambda settings: jit_modes.run([options.yoke, options.file], settings))
 
 
@@ -142,6 +143,7 @@ def main():
         command.set_defaults(check=check)
     script = commands.add_parser("script", help="one program, in every mode of the JIT")
     script.add_argument("file", type=Path)
+    script.add_argument("--no-stock", action="store_true", help="compare with the JIT off instead")
     script.set_defaults(check=check_script)
     commands.add_parser("interrupt").set_defaults(check=check_interrupt)
     options = parser.parse_args()
