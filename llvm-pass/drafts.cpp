@@ -144,6 +144,8 @@ void Drafts::add(Function &source) {
     checkCatches(*draft.copy, draft.hasControlPoint());
   if (any_of(all<CallInst>(*draft.copy), [](CallInst *call) { return call->isMustTailCall(); }))
     draft.flags |= format::kHasTailCall;
+  if (any_of(all<CallBase>(*draft.copy), [](CallBase *call) { return isSetJump(*call); }))
+    draft.flags |= format::kSetsJump;
   if (!draft.hasControlPoint()) {
     captures_.summarise(source, *draft.copy);
     for (AllocaInst *local : all<AllocaInst>(*draft.copy))

@@ -13,12 +13,13 @@ bool callsLibrary(const CallBase &call, unsigned arguments, ArrayRef<StringLiter
          is_contained(names, callee->getName());
 }
 
-bool isInLoop(const BasicBlock &block) {
-  return any_of(successors(&block),
-                [&](const BasicBlock *next) { return isPotentiallyReachable(next, &block); });
-}
-
 } // namespace
+
+bool isInLoop(const CallBase &call) {
+  const BasicBlock *block = call.getParent();
+  return any_of(successors(block),
+                [&](const BasicBlock *next) { return isPotentiallyReachable(next, block); });
+}
 
 bool isSetJump(const CallBase &call) { return callsLibrary(call, 1, {"_setjmp"}); }
 
@@ -35,7 +36,7 @@ void checkCatches(const Function &draft, bool hasControlPoint) {
       reportError(*call, "yk_catches covers only setjmp and _setjmp");
     else if (hasControlPoint)
       reportError(*call, "a yk_catches function may not hold a control point");
-    else if (isInLoop(*call->getParent())) // Each round would take another frame.
+    else if (isInLoop(*call))
       reportError(*call, "a yk_catches function may not call setjmp in a loop");
   }
 }

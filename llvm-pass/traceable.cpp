@@ -1,6 +1,5 @@
 #include "traceable.h"
 
-#include "hints.h"
 #include "jumps.h"
 #include "labels.h"
 
@@ -114,8 +113,6 @@ bool Traceability::needsFastVersion(const Instruction &instruction, const Functi
   if (const auto *local = dyn_cast<AllocaInst>(&instruction))
     return !local->isStaticAlloca();
   const auto *call = dyn_cast<CallBase>(&instruction);
-  if (call != nullptr && isSetJump(*call) && (declaredFlags(source) & format::kCatches) != 0)
-    return !canUse(call->getArgOperand(0), source);
   if (call != nullptr && call->getIntrinsicID() == Intrinsic::threadlocal_address)
     return !canName(*cast<GlobalValue>(call->getArgOperand(0)));
   if (isa<VAArgInst>(instruction) || (call != nullptr && callNeedsFastVersion(*call)))
@@ -143,6 +140,8 @@ bool Traceability::canHaveTwin(const Function &source, const Function &draft) co
       }))
     return false;
   return none_of(instructions(draft), [&](const Instruction &instruction) {
+    if (const auto *call = dyn_cast<CallBase>(&instruction); call != nullptr && isSetJump(*call))
+      return isInLoop(*call) || !canUse(call->getArgOperand(0), source);
     const auto *local = dyn_cast<AllocaInst>(&instruction);
     return needsFastVersion(instruction, source) || (local != nullptr && !fitsInLocals(*local));
   });

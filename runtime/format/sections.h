@@ -88,7 +88,7 @@ enum InstructionFlags : uint16_t {
   kWritesNothing = 1 << 10, // That the program can see, errno aside.
   kWritesErrno = 1 << 11,
   kHasHiddenEffect = 1 << 12, // Like free: it must happen even though it writes nothing.
-  kSetJump = 1 << 13,         // (target, buffer), in a function with kCatches. The twin stops.
+  kSetJump = 1 << 13,         // (target, buffer). The twin stops.
   kLongJump = 1 << 14,        // (target, buffer, value)
 };
 
@@ -155,6 +155,7 @@ enum FunctionFlags : uint32_t {
   kNeedsFastFrame = 1 << 5, // It hands back, or its memory is over-aligned: never entered at 0.
   kHasTailCall = 1 << 6,
   kCatches = 1 << 7,
+  kSetsJump = 1 << 8, // Never entered without kCatches.
 };
 
 struct Function {

@@ -26,7 +26,7 @@ public:
       notes_.path.push_back(here_);
     if (instruction.kind == Kind::Call)
       noteCall(operands);
-    else if (!builder_.generic_ && !operands.empty() && isVariable(operands[0]))
+    else if (!builder_.generic_ && !operands.empty())
       noteUnfolded(operands);
 
     builder_.runInstruction(instruction, operands);
@@ -49,6 +49,12 @@ private:
     return !value.isKnown() && value.ref != Ref::None && !builder_.isConstant(value.ref);
   }
 
+  bool isPureOnConstants(const Inst &inst) {
+    const Call &call = trace_.callOf(inst);
+    return call.effects.isRemovable() && !call.effects.allocates &&
+           std::ranges::all_of(call.args, [&](Ref one) { return builder_.isConstant(one); });
+  }
+
   // Follows a value back to the first thing that kept it from being a constant. A plain load from a
   // variable address is given as `ifLoaded`, or is followed further if that is null.
   Finding culpritOf(Ref value, const char *ifLoaded) {
@@ -66,6 +72,8 @@ private:
           return {inst.isVolatile ? "promote" : "stable", origin, here_};
         if (!isStable && ifLoaded != nullptr)
           return {ifLoaded, origin, here_};
+      } else if (inst.op == Op::Call && origin.function != nullptr && isPureOnConstants(inst)) {
+        return {"idempotent", origin, here_, 0, trace_.callOf(inst).name};
       } else if (!hasTrait(inst.op, kPure)) {
         return {"promote", origin.function != nullptr ? origin : here_, here_};
       }
@@ -82,10 +90,22 @@ private:
     const Instruction &instruction = *here_.instruction;
     const size_t wide = here_.function->has(format::kHasControlPoint) ? report::kDispatchCases
                                                                       : kDispatchCasesElsewhere;
+    const bool hasSize = instruction.kind == Kind::Dead || instruction.kind == Kind::Offset;
+    const format::Operand &subject = operands[hasSize ? operands.size() - 1 : 0];
+    if (!isVariable(subject))
+      return;
     if (instruction.kind == Kind::Load && (instruction.flags & format::kStable) != 0)
-      add(culpritOf(refOf(operands[0]), "promote"), kLoadWeight);
+      add(culpritOf(refOf(subject), "promote"), kLoadWeight);
     else if (report::isSwitch(instruction) && operands.size() > wide)
-      add(culpritOf(refOf(operands[0]), "decode"), kDispatchWeight);
+      add(culpritOf(refOf(subject), "decode"), kDispatchWeight);
+    else if (hasSize && operands.size() > 1)
+      addIfEasy(culpritOf(refOf(subject), nullptr), report::kForgettingWeight);
+  }
+
+  // Unlike a promotion, these cannot multiply traces.
+  void addIfEasy(const Finding &finding, uint32_t weight) {
+    if (const std::string_view kind = finding.kind; kind == "stable" || kind == "idempotent")
+      add(finding, weight);
   }
 
   Finding remedyFor(const Function &callee, Operands arguments) {
@@ -93,6 +113,8 @@ private:
     if (callee.has(format::kAllocator | format::kHasControlPoint | format::kNeedsFastFrame) ||
         (call.flags & format::kCallAllocator) != 0)
       return {};
+    if (callee.has(format::kSetsJump) && !callee.has(format::kCatches))
+      return {"catches", report::setJumpIn(callee), here_};
     const bool isDecided =
         callee.has(format::kOutline | format::kUnroll) || (call.flags & format::kCallOutlined) != 0;
     const auto variable =
@@ -100,9 +122,10 @@ private:
     if (callee.has(format::kIdempotent))
       return variable != arguments.end() ? culpritOf(refOf(*variable), "promote") : Finding{};
     const CallSummary summary = summariseCall(call, &callee);
+    const Line loop = report::loopIn(callee);
     if (call.result == format::kNone || summary.effects.writes != 0 ||
         summary.writesParameters != 0)
-      return {isDecided ? nullptr : "unroll", here_, here_};
+      return {isDecided ? nullptr : "unroll", loop.function != nullptr ? loop : here_, here_};
     return {variable == arguments.end() ? "idempotent" : "look-up", here_, here_};
   }
 
@@ -110,13 +133,13 @@ private:
     const std::span log = std::span(builder_.recording_.log).subspan(builder_.position_);
     const auto step = static_cast<CallStep>(log[1]);
     if (isVariable(operands[0]))
-      if (const Finding culprit = culpritOf(refOf(operands[0]), nullptr);
-          std::string_view(culprit.kind) == "stable")
-        add(culprit, kLoadWeight);
+      addIfEasy(culpritOf(refOf(operands[0]), nullptr), kLoadWeight);
     if (step != CallStep::Opaque && step != CallStep::Idempotent)
       return;
     const Function *callee = here_.function->calleeOf(*here_.instruction, log[0]);
-    const Finding remedy = callee != nullptr ? remedyFor(*callee, operands.subspan(1)) : Finding{};
+    Finding remedy = callee != nullptr ? remedyFor(*callee, operands.subspan(1)) : Finding{};
+    if (remedy.kind != nullptr)
+      remedy.callee = callee->name();
     if (step == CallStep::Opaque || remedy.kind != nullptr)
       notes_.calls.push_back({here_, log[0], callee, remedy});
   }

@@ -221,8 +221,11 @@ CallStep Recorder::chooseCall(const Activation &frame, const Instruction &call,
     return CallStep::LongJump;
   if ((call.flags & format::kNeverReturns) != 0 && !isTail && frame.catchers == 0)
     return CallStep::Last;
+  const bool mayCatch =
+      callee != nullptr && callee->has(format::kCatches) && frame.catchers < policy::kMaxCatchers;
   if (std::exchange(outlineNextCall_, false) || callee == nullptr ||
-      !matches(*frame.function, call, *callee) || callee->has(format::kNeedsFastFrame))
+      !matches(*frame.function, call, *callee) || callee->has(format::kNeedsFastFrame) ||
+      (callee->has(format::kSetsJump) && !mayCatch))
     return otherwise;
   if (callee->has(format::kIdempotent) && !isTail)
     return call.result != format::kNone ? CallStep::Idempotent : otherwise;
@@ -237,7 +240,6 @@ CallStep Recorder::chooseCall(const Activation &frame, const Instruction &call,
                                                                       : otherwise;
   }
   const bool fits = frame.depth < policy::kMaxInlineDepth &&
-                    (frame.catchers < policy::kMaxCatchers || !callee->has(format::kCatches)) &&
                     callee->ir().localsSize + callee->ir().sharedSize <= policy::kMaxLocals &&
                     recording_.log.size() < policy::kMaxInlining;
   return fits ? CallStep::Inline : otherwise;

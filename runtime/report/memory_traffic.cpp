@@ -1,6 +1,8 @@
 #include "report/notes.h"
 
 #include <algorithm>
+#include <unordered_set>
+#include <utility>
 
 namespace yk::report {
 
@@ -31,6 +33,34 @@ Line lineOf(const MemoryAccess &wanted, const Notes &notes) {
 
 bool isUnmarked(const MemoryAccess &access) { return access.place.access.region == kAnyRegion; }
 
+// An unmarked load may see any store that was put off, so they are all made just before it.
+void findForcedStores(const Trace &trace, Notes &notes) {
+  uint32_t stores = 0;
+  MemoryAccess last{};
+  for (const Inst &inst : hotPartOf(trace)) {
+    if (inst.sunk || (inst.op != Op::Load && inst.op != Op::Store))
+      continue;
+    const MemoryAccess access{{}, inst.op, opt::placeOf(trace, inst)};
+    if (inst.op == Op::Store) {
+      stores += isUnmarked(last = access) ? 0 : 1;
+    } else if (const uint32_t forced = std::exchange(stores, 0); forced > 0 && isUnmarked(access)) {
+      if (const Line line = lineOf(access, notes); line.function != nullptr)
+        notes.findings.push_back({"region-load", line, lineOf(last, notes), forced});
+    }
+  }
+}
+
+// A call costs more than its callee's own time.
+void findRemainingCalls(const Trace &trace, Notes &notes) {
+  std::unordered_set<uint64_t> targets;
+  for (const Inst &inst : trace.insts)
+    if (inst.op == Op::Call && trace.isConst(inst.a))
+      targets.insert(trace[inst.a].imm);
+  for (const OpaqueCall &call : notes.calls)
+    if (call.remedy.kind != nullptr && targets.contains(call.target))
+      notes.findings.emplace_back(call.remedy).weight = kForgettingWeight;
+}
+
 } // namespace
 
 std::span<const Inst> hotPartOf(const Trace &trace) {
@@ -39,6 +69,8 @@ std::span<const Inst> hotPartOf(const Trace &trace) {
 }
 
 void findMemoryTraffic(const Trace &trace, Notes &notes) {
+  findForcedStores(trace, notes);
+  findRemainingCalls(trace, notes);
   const std::span<const Inst> hot = hotPartOf(trace);
   const size_t beforeLoop = trace.insts.size() - hot.size();
   std::vector<MemoryAccess> left;

@@ -4,7 +4,7 @@
 #include "control/runtime.h"
 #include "deopt/activation.h"
 #include "ir/print.h"
-#include "report/sampler.h"
+#include "report/suspects.h"
 
 #include <algorithm>
 #include <cstring>
@@ -90,26 +90,8 @@ Json toJson(const Finding &finding) {
   return object({{"kind", quote(finding.kind)},
                  {"at", toJson(finding.at)},
                  {"because", toJson(finding.because)},
-                 {"weight", number(finding.weight)}});
-}
-
-// The widest switch in a function or in the statics that it calls, which may have been inlined into
-// it. A wide one is probably the interpreter's dispatch.
-Line dispatchIn(const Function &function, bool withCallees = true) {
-  Line widest;
-  for (uint32_t block = 0; block < function.ir().blocks.count; ++block) {
-    const format::Instruction &last = function.terminator(block);
-    Line found;
-    if (last.kind == format::Kind::Call && last.callee != format::kNone && withCallees)
-      found = dispatchIn(*function.calleeOf(last, 0), false);
-    else if (isSwitch(last) && last.operands.count > kDispatchCases)
-      found = {&function, &last};
-    if (found.function != nullptr &&
-        (widest.function == nullptr ||
-         found.instruction->operands.count > widest.instruction->operands.count))
-      widest = found;
-  }
-  return widest;
+                 {"weight", number(finding.weight)},
+                 {"callee", quote(finding.callee)}});
 }
 
 class Writer {
@@ -133,6 +115,14 @@ public:
                      {"where", quote(entry.first.second)},
                      {"count", number(entry.second)}});
     };
+    const auto suspect = [](const auto &entry) {
+      const auto [function, isLoop] = entry.first;
+      return object({{"at", toJson(isLoop ? loopIn(*function) : startOf(*function))},
+                     {"function", quote(function->name())},
+                     {"is_loop", isLoop ? "true" : "false"},
+                     {"entry_ticks", number(entry.second.entering)},
+                     {"interpreter_ticks", number(entry.second.interpreting)}});
+    };
     const Statistics &statistics = runtime().statistics;
     return object({
         {"microseconds_per_tick", number(kMicrosecondsPerTick)},
@@ -144,6 +134,7 @@ public:
         {"compiling_microseconds", number(statistics.compilingNanoseconds / 1000)},
         {"trace_executions", number(statistics.traceExecutions)},
         {"interpreter", toJson(interpreter_)},
+        {"suspects", array(suspects_.ticks(), suspect)},
         {"aborts", array(theReport().aborts, abort)},
         {"traces", array(theReport().traces, [&](const auto &one) { return toJson(one.second); })},
     });
@@ -166,6 +157,8 @@ private:
       const bool isEntry = start == reinterpret_cast<uintptr_t>(&__yk_control_point) ||
                            start == reinterpret_cast<uintptr_t>(&finishFromSite);
       if (isEntry || twinCode_.contains(start)) {
+        if (isEntry)
+          suspects_.blame(sample, &Suspects::Ticks::entering);
         (sample.isRecording ? recording_ : isEntry ? entries_ : exits_) += sample.ticks;
         return;
       }
@@ -173,6 +166,7 @@ private:
       if (found != fast_.end() &&
           (sample.inTrace == 0 || found->second->has(format::kHasControlPoint))) {
         interpreter_[start] += sample.ticks;
+        suspects_.blame(sample, &Suspects::Ticks::interpreting);
         return;
       }
     }
@@ -200,6 +194,7 @@ private:
                      {"ticks", number(ticks)},
                      {"name", quote(function != nullptr ? function->name() : "")},
                      {"dispatch", toJson(function != nullptr ? dispatchIn(*function) : Line{})},
+                     {"start", toJson(function != nullptr ? startOf(*function) : Line{})},
                      {"module", quote(!isLoaded                 ? ""
                                       : *module->l_name != '\0' ? module->l_name
                                                                 : executable_)},
@@ -269,6 +264,7 @@ private:
                                           reinterpret_cast<uintptr_t>(&finishTwin)};
   std::string executable_ = executablePath();
   TicksByAddress interpreter_;
+  Suspects suspects_;
   uint64_t recording_ = 0;
   uint64_t entries_ = 0;
   uint64_t exits_ = 0;

@@ -84,7 +84,7 @@ int declinedVariadic(int count, ...) {
   va_end(arguments);
   return count;
 }
-int declinedSetjmp(jmp_buf buffer) { return setjmp(buffer); }
+int declinedSetjmp(sigjmp_buf buffer) { return sigsetjmp(buffer, 1); }
 void declinedArray(int size, void (*fill)(int *)) {
   int array[size];
   fill(array);

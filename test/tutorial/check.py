@@ -100,8 +100,17 @@ class Tutorial(unittest.TestCase):
             __attribute__((noinline)) static void churn(void) {
               for (volatile int i = 0; i < 20; i++) {} }""")
         first = json.loads(self.report(source, 5_000_000, "--json").stdout)["advice"][0]
-        self.assertEqual(first["hint"], "yk_unroll")
-        self.assertIn("churn();", line_at(source, first))
+        self.assertIn("yk_unroll", first["hint"])
+        self.assertIn("i < 20", line_at(source, first))
+
+    def test_the_report_finds_a_missing_catches(self):
+        source = step.source_after(LAST).replace("pc += operand;", "pc += operand; protect();")
+        source = source.replace("static YkMT *mt;", """static YkMT *mt;
+            static void protect(void) {
+              jmp_buf buffer; if (!setjmp(buffer)) longjmp(buffer, 1); }""")
+        first = json.loads(self.report(source, 10_000_000, "--json").stdout)["advice"][0]
+        self.assertEqual(first["hint"], "yk_catches")
+        self.assertIn("setjmp", line_at(source, first))
 
     def test_the_report_shows_a_name_as_text(self):
         name = r'"<script>\"caf\xc3\xa9\\\x1b[2J\xff"'
