@@ -132,7 +132,11 @@ void Drafts::add(Function &source) {
   draft.source = &source;
   draft.flags = declaredFlags(source);
   const bool hasLabels = any_of(source, [](BasicBlock &block) { return block.hasAddressTaken(); });
-  if (hasLabels || any_of(all(source), isControlPoint))
+  const bool hasControlPoint = any_of(all(source), isControlPoint);
+  // Simplifying it would change the code of an interpreter's main loop, and gain nothing.
+  if (hasLabels && !hasControlPoint && !traceability_.canHaveTwin(source, source))
+    return;
+  if (hasLabels || hasControlPoint)
     copySimplifiedSource(draft);
   else
     copyAndSimplify(draft);

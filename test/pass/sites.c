@@ -89,6 +89,14 @@ void declinedArray(int size, void (*fill)(int *)) {
   int array[size];
   fill(array);
 }
+int declinedLabels(int size, int (*fill)(int *)) {
+  static const void *const labels[] = {&&again, &&done};
+  int *array = __builtin_alloca(size);
+again:
+  goto *labels[fill(array)];
+done:
+  return array[0];
+}
 void *declinedReturnAddress(void) { return __builtin_return_address(0); }
 __attribute__((naked)) void declinedNaked(void) { __asm__("ret"); }
 int declinedAsmGoto(void) {
