@@ -9,7 +9,8 @@ add_library(yk-runtime OBJECT
   control/traces.cpp
   deopt/activation.cpp deopt/catchers.cpp deopt/saved_frame.cpp
   record/builder.cpp record/builder_calls.cpp record/builder_frames.cpp record/builder_jumps.cpp
-  record/builder_strings.cpp record/call_effects.cpp record/print_function.cpp record/program.cpp record/recorder.cpp
+  record/builder_strings.cpp record/call_effects.cpp record/print_function.cpp record/program.cpp
+  record/recorder.cpp record/route.cpp
   record/builder_report.cpp report/lines.cpp report/memory_traffic.cpp report/report.cpp
   report/sampler.cpp report/suspects.cpp
   record/builder_verify.cpp verify/checks.cpp verify/shadow.cpp)

@@ -55,7 +55,7 @@ std::string Recording::describe() const {
          " (" + function.positionOf(*snapshot.cause) + ")";
 }
 
-void Recorder::start(YkMT &mt, uint32_t threshold) {
+void Recorder::start(YkMT &mt, uint32_t threshold, const YkLocation *location) {
   if (active_)
     logAbort(AbortReason::Interrupted, "an earlier recording");
   active_ = true;
@@ -64,12 +64,11 @@ void Recorder::start(YkMT &mt, uint32_t threshold) {
   recording_.unloads = runtime().unloads;
   recording_.log.reserve(policy::kLongTrace);
   recording_.heat().beginAttempt(threshold);
-  frugal_ = mt.isSelfTuning && runtime().statistics.liveTraces() >= policy::kFewTraces;
-  passed_.clear();
+  route_ = Route(recording_, location,
+                 mt.isSelfTuning && runtime().statistics.liveTraces() >= policy::kFewTraces);
   resumedDepth_ = 0;
   lastCallEnd_ = 0;
-  guestDepth_ = lowestGuestDepth_ = returnsOut_ = 0;
-  justReturnedOut_ = endsSoon_ = generic_ = outlineNextCall_ = strayed_ = false;
+  outlineNextCall_ = recording_.generalisesCall();
   ++runtime().statistics.recordingsStarted;
   if (logs(LogLevel::Events))
     logEvent("recording " + recording_.describe());
@@ -77,8 +76,7 @@ void Recorder::start(YkMT &mt, uint32_t threshold) {
 
 void Recorder::startRoot(YkMT &mt, std::shared_ptr<Anchor> anchor, const YkLocation *location) {
   recording_ = {.root = std::move(anchor)};
-  start(mt, mt.hotThreshold);
-  passed_.push_back({location, 0});
+  start(mt, mt.hotThreshold, location);
 }
 
 void Recorder::startSide(YkMT &mt, CompiledTrace &parent, ir::ExitId exit) {
@@ -88,13 +86,7 @@ void Recorder::startSide(YkMT &mt, CompiledTrace &parent, ir::ExitId exit) {
                 .parentExit = exit,
                 .generalises = snapshot.kind == ExitKind::Specialised &&
                                snapshot.earlierTries + 1U >= policy::kMaxSpecialisations};
-  start(mt, mt.sideThreshold);
-  guestDepth_ = snapshot.guestDepth;
-  lowestGuestDepth_ = std::min(guestDepth_, 0);
-  outlineNextCall_ = recording_.generalises && snapshot.cause->kind == format::Kind::Call;
-  generic_ = snapshot.generic || (recording_.generalises && !outlineNextCall_);
-  endsSoon_ = frugal_ || parent.depth >= policy::kBushyDepth ||
-              parent.root->trace->sideTraces >= policy::kBushySideTraces;
+  start(mt, mt.sideThreshold, nullptr);
 }
 
 bool Recorder::owns(const Activation &frame) const {
@@ -121,9 +113,10 @@ void Recorder::attach(Activation &frame, bool resumed) {
     logValue(static_cast<uint64_t>(CallStep::Inline));
   }
   frame.logStart = recording_.log.size();
-  frame.guestDepth = resumed && !frame.isOutermost() ? guestDepth_ - 1 : guestDepth_;
+  frame.guestDepth =
+      resumed && !frame.isOutermost() ? route_.guestDepth() - 1 : route_.guestDepth();
   if (!resumed && !frame.isOutermost())
-    ++guestDepth_;
+    route_.enterFrame();
 }
 
 void Recorder::finish() {
@@ -134,7 +127,7 @@ void Recorder::finish() {
 
 // Ends a trace that does not loop. If it was meant to, this was probably the loop's last iteration.
 void Recorder::finishAway() {
-  if (isLoop()) {
+  if (route_.isLoop()) {
     const RuntimeLock lock;
     Anchor &root = *recording_.root;
     if (root.loopRetries < policy::kLoopRetries) {
@@ -166,18 +159,7 @@ void Recorder::outline(Activation &frame) {
   lastCallEnd_ = frame.logStart;
   std::erase_if(recording_.jumps, [&](Jump jump) { return jump.position >= frame.logStart; });
   frame.recording = frame.intercept = false;
-  returnTo(frame.guestDepth);
-}
-
-void Recorder::returnTo(int guestDepth) {
-  guestDepth_ = guestDepth;
-  while (!passed_.empty() && passed_.back().guestDepth > guestDepth)
-    passed_.pop_back();
-  if (guestDepth < lowestGuestDepth_) {
-    lowestGuestDepth_ = guestDepth;
-    justReturnedOut_ = true;
-    ++returnsOut_;
-  }
+  route_.returnTo(frame.guestDepth);
 }
 
 void Recorder::passBlock(Activation &frame, uint32_t block) {
@@ -251,10 +233,10 @@ CallStep Recorder::reachCall(Activation &frame, uint32_t block, uint64_t target,
   CallStep step = CallStep::Opaque;
   if (target == reinterpret_cast<uint64_t>(&__yk_enter_frame)) {
     step = CallStep::EnterGuestFrame;
-    ++guestDepth_;
+    route_.enterFrame();
   } else if (target == reinterpret_cast<uint64_t>(&__yk_leave_frame)) {
     step = CallStep::LeaveGuestFrame;
-    returnTo(guestDepth_ - 1);
+    route_.returnTo(route_.guestDepth() - 1);
   } else if (target == reinterpret_cast<uint64_t>(&__yk_locate)) {
     step = CallStep::Locate;
   } else if (isLibraryCall(call, target, std::strcmp, 2)) {
@@ -274,22 +256,6 @@ CallStep Recorder::reachCall(Activation &frame, uint32_t block, uint64_t target,
   return step;
 }
 
-bool Recorder::endsAt(const Activation &frame, Site site, const YkLocation *location,
-                      const Anchor *anchor) const {
-  if (generic_ || endsSoon_ || isLong())
-    return true;
-  const auto visits =
-      static_cast<uint32_t>(std::ranges::count(passed_, location, &Passed::location));
-  const Heat::State state = anchor != nullptr ? anchor->heat.state.load() : Heat::State::Counting;
-  const bool hasTrace = state == Heat::State::Compiling || state == Heat::State::Compiled;
-  // A generator's loop is left in every round, and only a trace that holds the setjmp sees how.
-  if (!site.isWaypoint())
-    return (hasTrace && !(anchor->jumpsOut && frame.catchers > 0)) || visits > 0;
-  if (justReturnedOut_)
-    return returnsOut_ >= policy::kMaxReturnsOut || anchor == recording_.root.get();
-  return visits >= policy::kRecursionUnroll;
-}
-
 bool Recorder::reachControlPoint(Activation &frame, Site site, YkLocation *location) {
   const auto step = [&](ControlStep taken) {
     logValue(static_cast<uint64_t>(taken));
@@ -299,15 +265,8 @@ bool Recorder::reachControlPoint(Activation &frame, Site site, YkLocation *locat
   const bool isLive = !isHandBack && !isNull(*location);
   const Anchor *anchor = isLive ? findAnchor(*location, site) : nullptr;
   const bool isOwn = anchor == recording_.root.get() && !recording_.parent;
-  const bool ends = isLive
-                        ? frame.depth >= policy::kDeepWaypoint ||
-                              endsAt(frame, site, location, anchor) || (isOwn && !site.isWaypoint())
-                        : isHandBack || (frame.isOutermost() && (generic_ || isLong()));
-  justReturnedOut_ = false;
-  if (!ends) {
-    if (isLive)
-      passed_.push_back({location, guestDepth_});
-    strayed_ |= isLive && !site.isWaypoint() && frame.isOutermost();
+  if (!isHandBack &&
+      !route_.endsAt(frame, site, isLive ? location : nullptr, anchor, recording_.log.size())) {
     step(ControlStep::Pass);
     return true;
   }
@@ -320,7 +279,7 @@ bool Recorder::reachControlPoint(Activation &frame, Site site, YkLocation *locat
     step(ControlStep::Finish);
     lastCallEnd_ = recording_.log.size();
     frame.recording = frame.intercept = false;
-    returnTo(frame.guestDepth);
+    route_.returnTo(frame.guestDepth);
     return false;
   }
 
@@ -336,7 +295,7 @@ bool Recorder::reachControlPoint(Activation &frame, Site site, YkLocation *locat
   } else {
     step(ControlStep::Leave);
   }
-  if (isOwn && !strayed_ && returnsOut_ == 0)
+  if (isOwn && route_.hasStayedIn())
     finish();
   else
     finishAway();
@@ -347,7 +306,7 @@ void Recorder::reachReturn(Activation &frame) {
   if (frame.isOutermost())
     finishAway();
   else
-    returnTo(frame.guestDepth);
+    route_.returnTo(frame.guestDepth);
 }
 
 void Recorder::returnFromSetJump(const Activation &catcher, Activation &rest, bool hasJumped) {
@@ -361,7 +320,7 @@ void Recorder::returnFromSetJump(const Activation &catcher, Activation &rest, bo
       log.back() = static_cast<uint64_t>(CallStep::Opaque);
     recording_.jumps.push_back({log.size(), catcher.depth});
     resumedDepth_ = std::min(resumedDepth_, rest.depth);
-    returnTo(std::min(guestDepth_, catcher.guestDepth + 1));
+    route_.returnTo(std::min(route_.guestDepth(), catcher.guestDepth + 1));
   } else {
     return abort(AbortReason::Interrupted);
   }
@@ -373,7 +332,7 @@ void Recorder::leaveCatcher(const Activation &catcher) {
   if (!owns(catcher))
     return;
   resumedDepth_ = std::min(resumedDepth_, catcher.depth);
-  returnTo(guestDepth_ - 1);
+  route_.returnTo(route_.guestDepth() - 1);
 }
 
 } // namespace yk

@@ -1,15 +1,13 @@
-// Logs the path that twins take, and decides what is inlined and where the trace ends.
+// Logs the path that twins take, and decides what is inlined.
 //
 // A thread has one recorder. Each twin that logs holds a ticket for the recording, so a recording
 // that a longjmp abandons needs no clean-up: the next one simply takes the recorder over.
 #pragma once
 
 #include "control/policy.h"
-#include "record/recording.h"
+#include "record/route.h"
 
 namespace yk {
-
-struct Activation;
 
 class Recorder {
 public:
@@ -37,45 +35,22 @@ public:
   void leaveCatcher(const Activation &catcher);
 
 private:
-  struct Passed {
-    const YkLocation *location;
-    int guestDepth;
-  };
-
   [[nodiscard]] bool owns(const Activation &frame) const;
-  void start(YkMT &mt, uint32_t threshold);
+  void start(YkMT &mt, uint32_t threshold, const YkLocation *location);
   void finish();
   void finishAway();
   void abort(AbortReason reason);
   void outline(Activation &frame);
-  void returnTo(int guestDepth);
-  [[nodiscard]] bool isLoop() const {
-    return !recording_.parent && !recording_.root->site.isWaypoint();
-  }
-  [[nodiscard]] bool isLong() const {
-    return recording_.log.size() * (frugal_ ? policy::kFrugalDivisor : 1) >
-           (isLoop() ? policy::kLongLoop : policy::kLongTrace);
-  }
   [[nodiscard]] CallStep chooseCall(const Activation &frame, const format::Instruction &call,
                                     const Function *callee);
-  [[nodiscard]] bool endsAt(const Activation &frame, Site site, const YkLocation *location,
-                            const Anchor *anchor) const;
 
   Recording recording_;
   uint64_t ticket_ = 0;
   bool active_ = false;
-  std::vector<Passed> passed_; // The locations met in guest frames that have not returned.
-  bool frugal_ = false;
+  Route route_;
   uint32_t resumedDepth_ = 0; // Of the last frame that a side trace took over from its parent.
   size_t lastCallEnd_ = 0;    // In the log, of a call that is not inlined.
-  int guestDepth_ = 0;
-  int lowestGuestDepth_ = 0;
-  int returnsOut_ = 0;
-  bool justReturnedOut_ = false;
-  bool endsSoon_ = false; // At the next location.
-  bool generic_ = false;  // At the next control point, location or not.
   bool outlineNextCall_ = false;
-  bool strayed_ = false; // It has passed another loop's head.
 };
 
 } // namespace yk

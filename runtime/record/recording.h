@@ -64,6 +64,10 @@ struct Recording {
   [[nodiscard]] Heat &heat() const {
     return parent ? parent->exits[indexOf(parentExit)].heat : root->heat;
   }
+  // The guard that is given up was on a call's target, which changes nothing after the call.
+  [[nodiscard]] bool generalisesCall() const {
+    return generalises && parent->snapshotOf(parentExit).cause->kind == format::Kind::Call;
+  }
   // For logs.
   [[nodiscard]] std::string describe() const;
 };

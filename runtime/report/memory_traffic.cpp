@@ -36,7 +36,7 @@ bool isUnmarked(const MemoryAccess &access) { return access.place.access.region 
 // An unmarked load may see any store that was put off, so they are all made just before it.
 void findForcedStores(const Trace &trace, Notes &notes) {
   uint32_t stores = 0;
-  MemoryAccess last{};
+  MemoryAccess last{{}, Op::Store, {Ref::None, 0, 0, {}}};
   for (const Inst &inst : hotPartOf(trace)) {
     if (inst.sunk || (inst.op != Op::Load && inst.op != Op::Store))
       continue;
