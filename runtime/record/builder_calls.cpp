@@ -1,9 +1,11 @@
 #include "record/builder.h"
 
 #include "deopt/activation.h"
+#include "x64/backend.h"
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <utility>
 
@@ -50,6 +52,8 @@ void Builder::call(const Instruction &instruction, Operands operands) {
     target = specialise(instruction, target, recorded);
   if (!isConstant(target))
     callee = nullptr;
+  else if (callee == nullptr && isLibraryCall(instruction, recorded, ::fmod, 2))
+    target = word(reinterpret_cast<uint64_t>(&x64::quickFmod));
 
   if (step == CallStep::Inline)
     return inlineCall(instruction, *callee, arguments);

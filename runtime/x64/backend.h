@@ -54,6 +54,9 @@ using ExitHandler = Cell *(*)(void *owner, ir::ExitId exit, const MachineState &
 // Prepares to run traces, once. Returns why this machine cannot, or nothing.
 std::optional<std::string> initialise(ExitHandler handler);
 
+// fmod, several times as fast as glibc's, which takes a step for each bit of the quotient.
+double quickFmod(double x, double y);
+
 // Bytes of code memory in use.
 size_t codeBytes();
 

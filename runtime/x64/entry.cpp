@@ -26,7 +26,7 @@ uint64_t wordAt(uint64_t address) {
 
 std::optional<std::string> initialise(ExitHandler handler) {
   if (!CPU_FEATURE_ACTIVE(AVX2) || !CPU_FEATURE_ACTIVE(BMI1) || !CPU_FEATURE_ACTIVE(BMI2) ||
-      !CPU_FEATURE_ACTIVE(LZCNT) || !CPU_FEATURE_ACTIVE(POPCNT))
+      !CPU_FEATURE_ACTIVE(LZCNT) || !CPU_FEATURE_ACTIVE(POPCNT) || !CPU_FEATURE_ACTIVE(FMA))
     return "this processor is older than x86-64-v3";
   if (!canMapCode())
     return "this system forbids executable memory";
