@@ -32,6 +32,28 @@ int luaJ_integer2str(char *buffer, lua_Integer n) {
   return cast_int(end - first);
 }
 
+/* Joins short strings and integers into a short string, with no strings made on the way. */
+int luaJ_concat(lua_State *L, int count) {
+  char text[2 * LUAI_MAXSHORTLEN];
+  int length = 0;
+  StkId first = L->top.p - count, part;
+  for (part = first; part < L->top.p; part++) {
+    if (ttisshrstring(s2v(part))) {
+      const TString *s = tsvalue(s2v(part));
+      memcpy(text + length, getshrstr(s), s->shrlen);
+      length += s->shrlen;
+    } else if (ttisinteger(s2v(part)))
+      length += luaJ_integer2str(text + length, ivalue(s2v(part)));
+    else
+      return 0;
+    if (length > LUAI_MAXSHORTLEN)
+      return 0;
+  }
+  setsvalue2s(L, first, luaS_newlstr(L, text, length));
+  L->top.p = first + 1;
+  return 1;
+}
+
 TString *luaJ_letter(lua_State *L, const char *letter) {
   TString **known = &G(L)->caches.letters[cast_uchar(*letter)];
   return *known != NULL ? *known : (*known = luaS_newlstr(L, letter, 1));
@@ -43,6 +65,20 @@ void luaJ_clearletters(Caches *caches) {
   for (i = 0; i <= UCHAR_MAX; i++)
     if (caches->letters[i] != NULL && iswhite(caches->letters[i]))
       caches->letters[i] = NULL;
+}
+
+/*
+** 'math.min' or 'math.max' of 'n' integers, with no branch on their order, which is seldom
+** predictable. Returns 0 for other arguments.
+*/
+l_unroll int luaJ_extreme(lua_State *L, int n, int greatest) {
+  lua_Integer best = 0;
+  int i;
+  for (i = 1; i <= n && lua_isinteger(L, i); i++) {
+    lua_Integer other = lua_tointeger(L, i);
+    best = i == 1 ? other : best ^ ((best ^ other) & -(lua_Integer)((best < other) == greatest));
+  }
+  return i > n && (lua_pushinteger(L, best), 1);
 }
 
 /* Makes the top of the stack a known slot of the running frame. */

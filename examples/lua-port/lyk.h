@@ -62,8 +62,10 @@ extern YkMT *luaJ_mt;
 
 void *luaL_alloc(void *ud, void *block, size_t osize, size_t nsize);
 int luaJ_integer2str(char *buffer, lua_Integer n);
+int luaJ_concat(lua_State *L, int count);
 struct TString *luaJ_letter(lua_State *L, const char *letter);
 void luaJ_clearletters(Caches *caches);
+int luaJ_extreme(lua_State *L, int n, int greatest);
 void luaJ_fixtop(lua_State *L);
 void luaJ_initproto(lua_State *L, struct Proto *p);
 void luaJ_freeproto(struct Proto *p);

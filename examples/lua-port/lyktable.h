@@ -109,7 +109,11 @@ void luaH_presize(lua_State *L, Table *t, unsigned asize, unsigned hsize) {
 /* If 'key' comes just after a full array, doubles that, as 'rehash' would. */
 static int growforappend(lua_State *L, Table *t, const TValue *key) {
   unsigned i, size = arraysize(t);
-  if (!isdummy(t) || !ttisinteger(key) || l_castS2U(ivalue(key)) != size + 1u || !ispow2(size) ||
+  /* One other key, such as 0 or "n", stays as it is. */
+  const Node *n = t->node;
+  int staysput = isdummy(t) ||
+                 (t->lsizenode == 0 && !isempty(gval(n)) && !(keyisinteger(n) && keyival(n) > 0));
+  if (!staysput || !ttisinteger(key) || l_castS2U(ivalue(key)) != size + 1u || !ispow2(size) ||
       size > MAXASIZE / 2)
     return 0;
   for (i = 0; i < size; i++)

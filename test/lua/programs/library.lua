@@ -45,6 +45,32 @@ for shift = 0, 3000 do
 end
 print(sum, math.mininteger, math.maxinteger .. "", ("%d"):format(0))
 
+for i = 1, 3000 do
+  local t = {[({0, "n", -1, 3, 40, 2.5})[i % 6 + 1]] = i}
+  if i % 5 == 0 then t[next(t)] = nil end
+  for j = 1, i % 23 do t[j] = j end
+  noteLayout(t)
+end
+print(sum)
+
+local numbers = {0, -1, 7, math.mininteger, math.maxinteger, 7.0, -0.0, 1 / 0}
+math.randomseed(42)
+for i = 0, 5000 do
+  local a, b, c = numbers[i % 8 + 1], numbers[i // 8 % 8 + 1], numbers[i // 64 % 8 + 1]
+  note(math.min(a) .. math.max(a, b) .. " " .. math.min(a, b, c) .. math.max(a, b, c, i))
+  note(("x"):rep(i % 43) .. a .. "" .. i)
+  note(math.random(100) + math.random(-3, i) + math.random())
+end
+print(sum, pcall(math.max, 1, {}))
+
+for i = 1, 2000 do
+  local line = ("a,]^\0-"):rep(i % 4) .. i
+  for _, set in ipairs {"[^,]", "[^]]", "[^^]", "[^\0]", "[^-]", "[^%]]", "[^%d]"} do
+    note(line:gsub(set .. "+", "<%0>") .. tostring(line:match(set .. "*(%d)", i % 9)))
+  end
+end
+print(sum)
+
 -- Strings of one character are collected and made again.
 for i = 1, 5000 do
   local letter = string.char(i * 7 % 256)
