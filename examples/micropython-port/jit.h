@@ -86,6 +86,15 @@ static inline const byte *mp_jit_constant_bytecode(const byte *bytecode) {
     return bytecode;
 }
 
+// The location for a built-in's loop over `iter`. It is null unless that is a generator, so that
+// each generator function has a trace of its own in `sum`, `list` and the like.
+YkLocation *mp_jit_loop_location(void *iter);
+
+// Heads a loop that gives `item` each value of the iterator `iter`.
+#define MP_JIT_FOR_EACH(item, iter) \
+    for (YkLocation *location = mp_jit_loop_location(iter); \
+         yk_mt_control_point(mp_jit, location), (item = mp_iternext(iter)) != MP_OBJ_STOP_ITERATION;)
+
 // A trace can see through short copies that are made word by word.
 #define MP_JIT_MAX_UNROLL 8
 
