@@ -5,6 +5,7 @@
 #include "control/runtime.h"
 #include "control/threads.h"
 #include "report/report.h"
+#include "x64/code_memory.h"
 
 #include <cstdlib>
 #include <cstring>
@@ -67,8 +68,12 @@ Process *start() {
   }
   if (options.enabled)
     pthread_atfork(prepareFork, [] { afterFork(false); }, [] { afterFork(true); });
-  if (options.isReporting())
+  if (options.isReporting()) {
+    if (options.enabled)
+      x64::mapCodeArea(); // This changes the unwinder's tables, so it cannot wait until samples
+                          // run.
     report::start();
+  }
   std::atexit(shutDownAtExit);
   return made;
 }

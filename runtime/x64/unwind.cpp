@@ -87,6 +87,8 @@ void registerUnwindInformation(std::span<const uint8_t> area) {
   section.start = area.data();
   section.size = area.size();
   __register_frame(&section);
+  // libgcc allocates at its first search, which must not be left to a signal handler.
+  _Unwind_FindEnclosingFunction(const_cast<uint8_t *>(area.data()) + 1);
   describeToDebugger(area, std::as_bytes(std::span(&section, 1)));
 }
 
