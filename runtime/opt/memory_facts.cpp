@@ -43,7 +43,9 @@ void MemoryFacts::clobber(const Trace &trace, const Inst &inst) {
     return;
   }
   forget(regionsOf(aliases_.regionOf(place)), [&](Fact &fact) {
-    if (!aliases_.mayOverlap(place, fact.place))
+    // A byte that is copied, as a tag is, stays the same even if it is copied onto itself.
+    const bool isCopy = place.size == 1 && fact.place.size == 1 && fact.value == inst.b;
+    if (isCopy || !aliases_.mayOverlap(place, fact.place))
       return false;
     fact.weak = true;
     return !aliases_.typesDiffer(place, fact.place);

@@ -6,13 +6,6 @@ namespace yk::x64 {
 
 using namespace ir;
 
-namespace {
-
-// Addressing scales by at most 8, so the 16 of a tagged value's size takes a doubling first.
-constexpr int64_t kShiftOfDoubled = 4;
-
-} // namespace
-
 Operands::Operands(const CompileRequest &request, const Uses &uses, Program &program)
     : trace_(request.trace), uses_(uses), program_(program) {
   info_.reserve(trace_.insts.size());
@@ -110,13 +103,19 @@ Ref Operands::withoutOffset(Ref ref, int64_t scale, int64_t &offset) const {
   return ref;
 }
 
-bool Operands::isScaled(Ref ref) const {
+// Addressing scales by 2, 4 or 8. For elements of 16 or 24 bytes, say, a lea multiplies first.
+std::optional<Operands::Scaling> Operands::scalingOf(Ref ref) const {
   const Inst &inst = trace_[ref];
-  if (inst.op != Op::Shl || uses_.staysWhole(ref))
-    return false;
-  const int64_t shift = constantOf(inst.b).value_or(0);
-  return shift > 0 &&
-         (shift < kShiftOfDoubled || (shift == kShiftOfDoubled && uses_.hasOneUse(ref)));
+  if ((inst.op != Op::Shl && inst.op != Op::Mul) || uses_.staysWhole(ref))
+    return std::nullopt;
+  int64_t factor = constantOf(inst.b).value_or(0);
+  if (inst.op == Op::Shl)
+    factor = factor > 0 && factor <= 4 ? int64_t{1} << factor : 0;
+  for (const int first : {1, 2, 3, 5, 9})
+    for (const int scale : {8, 4, 2})
+      if (factor == int64_t{first} * scale && (first == 1 || uses_.hasOneUse(ref)))
+        return Scaling{first, scale};
+  return std::nullopt;
 }
 
 Operand Operands::sum(Ref a, Ref b, int64_t offset) {
@@ -124,23 +123,24 @@ Operand Operands::sum(Ref a, Ref b, int64_t offset) {
     std::swap(a, b);
   const Reg base = value(withoutOffset(a, 1, offset));
   b = withoutOffset(b, 1, offset);
-  if (!isScaled(b))
+  const std::optional<Scaling> scaling = scalingOf(b);
+  if (!scaling)
     return Operand::indexed(base, value(b), 1, offset);
-  const int64_t shift = *constantOf(trace_[b].b);
-  if (shift == kShiftOfDoubled) {
-    Reg &doubled = info_[indexOf(b)].doubled;
-    if (doubled == kNoReg)
-      doubled = temporary();
-    return Operand::indexed(base, doubled, 8, offset);
+  if (scaling->first == 1) {
+    const Reg index = value(withoutOffset(trace_[b].a, scaling->scale, offset));
+    return Operand::indexed(base, index, scaling->scale, offset);
   }
-  const Reg index = value(withoutOffset(trace_[b].a, int64_t{1} << shift, offset));
-  return Operand::indexed(base, index, 1 << shift, offset);
+  Reg &partlyScaled = info_[indexOf(b)].partlyScaled;
+  if (partlyScaled == kNoReg)
+    partlyScaled = temporary();
+  return Operand::indexed(base, partlyScaled, scaling->scale, offset);
 }
 
-Operand Operands::doubled(Ref ref) {
+Operand Operands::firstScaling(Ref ref) {
+  const int first = scalingOf(ref).value_or(Scaling{}).first;
   int64_t offset = 0;
-  const Reg reg = value(withoutOffset(ref, 2, offset));
-  return Operand::indexed(reg, reg, 1, offset);
+  const Reg reg = value(withoutOffset(trace_[ref].a, first, offset));
+  return Operand::indexed(reg, reg, first - 1, offset);
 }
 
 Operand Operands::memoryOf(const Inst &access, uint8_t size) {

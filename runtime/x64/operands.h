@@ -25,8 +25,8 @@ public:
   [[nodiscard]] bool isNeeded(ir::Ref ref) const { return info_[ir::indexOf(ref)].needed; }
   [[nodiscard]] bool wasFolded(ir::Ref load) const { return info_[ir::indexOf(load)].folded; }
   [[nodiscard]] static Reg resultOf(ir::Ref ref) { return kMachineRegs + ir::indexOf(ref); }
-  // For a shift left by 4: the register, if one is wanted, that holds its operand doubled.
-  [[nodiscard]] Reg doubledFor(ir::Ref ref) const { return info_[ir::indexOf(ref)].doubled; }
+  // For a product that takes two scalings: the register, if one is wanted, that holds the first.
+  [[nodiscard]] Reg partlyScaled(ir::Ref ref) const { return info_[ir::indexOf(ref)].partlyScaled; }
 
   Reg temporary(bool isFloat = false);
   Reg constant(int64_t bits, bool isFloat = false);
@@ -36,7 +36,7 @@ public:
   [[nodiscard]] std::optional<int64_t> constantOf(ir::Ref ref) const;
   [[nodiscard]] std::optional<int64_t> immediateOf(ir::Ref ref) const;
   [[nodiscard]] bool isFoldableLoad(ir::Ref ref) const { return uses_.canDelay(ref, user_); }
-  [[nodiscard]] bool isScaled(ir::Ref ref) const;
+  [[nodiscard]] bool isScaled(ir::Ref ref) const { return scalingOf(ref).has_value(); }
 
   Operand inRegister(ir::Ref ref, uint8_t size) { return Operand::inRegister(value(ref), size); }
   Operand anywhere(ir::Ref ref, uint8_t size = 8) { return Operand::anywhere(value(ref), size); }
@@ -46,17 +46,22 @@ public:
   Operand memoryOf(const ir::Inst &access, uint8_t size);
   // For lea.
   Operand sum(ir::Ref a, ir::Ref b, int64_t offset);
-  Operand doubled(ir::Ref ref);
+  Operand firstScaling(ir::Ref ref);
 
 private:
+  struct Scaling {
+    int first;
+    int scale;
+  };
   struct Info {
     ir::Ref source; // Itself, or the value whose register it shares.
-    Reg doubled = kNoReg;
+    Reg partlyScaled = kNoReg;
     bool isFrame = false;
     bool needed = false;
     bool folded = false;
   };
 
+  [[nodiscard]] std::optional<Scaling> scalingOf(ir::Ref ref) const;
   [[nodiscard]] bool isZeroExtended(ir::Ref ref) const;
   [[nodiscard]] bool isFreeCast(const ir::Inst &inst) const;
   ir::Ref withoutOffset(ir::Ref ref, int64_t scale, int64_t &offset) const;

@@ -46,9 +46,9 @@ Program Selector::run() {
       continue;
     const size_t start = instrs.size();
     operands_.setUser(ref);
-    if (const Reg doubled = operands_.doubledFor(ref); doubled != kNoReg)
+    if (const Reg part = operands_.partlyScaled(ref); part != kNoReg)
       emit(Form::Define, ZYDIS_MNEMONIC_LEA,
-           {Operand::inRegister(doubled), operands_.doubled(inst.a)});
+           {Operand::inRegister(part), operands_.firstScaling(ref)});
     const bool isDoneByGuard = inst.op != Op::Guard && uses_.partnerOf(ref) != Ref::None;
     // A volatile load with a use may have been folded into it.
     const bool mustRun = uses_.mustRun(inst) && !(inst.op == Op::Load && operands_.wasFolded(ref));
@@ -251,7 +251,26 @@ void Selector::selectImul(const Inst &inst, const Operand &result) {
     selectCommutative(ZYDIS_MNEMONIC_IMUL, inst, result);
 }
 
+// `value & ((1 << count) - 1)`, by which hash tables find a slot.
+bool Selector::selectLowBits(Ref value, Ref mask, const Operand &result) {
+  const Inst &less = trace_[mask];
+  if (less.op != Op::Add || bitsOf(less.type) < 32 || operands_.constantOf(less.b) != -1 ||
+      !uses_.hasOneUse(mask))
+    return false;
+  const Inst &power = trace_[less.a];
+  if (power.op != Op::Shl || operands_.constantOf(power.a) != 1 || !canFold(less.a))
+    return false;
+  const Operand count = newRegister(4);
+  emit(Form::Update, ZYDIS_MNEMONIC_AND,
+       {count, operands_.anywhere(power.b), Operand::immediate(bitsOf(less.type) - 1)});
+  emit(Form::Define, ZYDIS_MNEMONIC_BZHI,
+       {result, operands_.registerOrMemory(value, result.size), count.sized(result.size)});
+  return true;
+}
+
 void Selector::selectAnd(const Inst &inst, const Operand &result) {
+  if (selectLowBits(inst.a, inst.b, result) || selectLowBits(inst.b, inst.a, result))
+    return;
   const auto [a, b] = commuted(inst);
   const uint64_t mask = trace_[b].imm & maskOf(inst.type);
   if (!trace_.isConst(b) || mask > UINT32_MAX)

@@ -34,6 +34,7 @@ private:
   void selectSub(const ir::Inst &inst, const Operand &result);
   void selectMul(const ir::Inst &inst, const Operand &result);
   void selectImul(const ir::Inst &inst, const Operand &result);
+  bool selectLowBits(ir::Ref value, ir::Ref mask, const Operand &result);
   void selectAnd(const ir::Inst &inst, const Operand &result);
   void selectCommutative(ZydisMnemonic mnemonic, const ir::Inst &inst, const Operand &result);
   void selectWide(const ir::Inst &inst, const Operand &result);

@@ -100,6 +100,10 @@ void Generator::addArithmetic() {
   Ref b = infoOf(op).operands == 2 ? data(type) : Ref::None;
   if (op == Op::Add && random_.percent(20))
     b = emit(Op::Shl, type, b, constant(type, random_.below(6)));
+  else if (op == Op::Add && random_.percent(15))
+    b = emit(Op::Mul, type, b, constant(type, random_.among({6, 12, 18, 20, 24, 40, 48, 72})));
+  else if (op == Op::And && type != Type::I1 && random_.percent(20))
+    b = emit(Op::Add, type, emit(Op::Shl, type, constant(type, 1), b), constant(type, -1));
   keep(emit(op, type, a, b));
 }
 

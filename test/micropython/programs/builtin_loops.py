@@ -1,7 +1,7 @@
 # Built-ins trace their loops over generators, which change type, raise, nest and are collected.
 import gc
 
-BUILT_INS = [sum, any, all, min, max, list, tuple, set, sorted, lambda items: dict(zip(items, "ab"))]
+BUILT_INS = [sum, any, all, min, max, list, tuple, set, sorted, lambda keys: dict(zip(keys, "ab"))]
 
 
 def values(n, bad):
@@ -41,8 +41,9 @@ growing = [1]
 growing.extend(x + 1 for x in growing if x < 3000)
 print(len(growing), growing[-1])
 
-reentered = (x if x < 2000 else sum(reentered) for x in range(3000))
-print(outcome(sum, reentered))
+itself = []
+itself.append(x if x < 2000 else sum(itself[0]) for x in range(3000))
+print(outcome(sum, itself[0]))
 
 for i in range(40):
     print(eval("sum(x * %d for x in range(2000))" % i))
