@@ -37,6 +37,24 @@ struct Insertion {
   }
 };
 
+// A counter that the preamble has stepped from x to x + c is stepped by the body to x + 2c. If that
+// is the body's only use of x, it adds c to x + c instead, and x needs no phi.
+void stepCounters(Trace &trace, Ref loop, std::span<const Ref> next) {
+  std::vector<uint32_t> uses(trace.insts.size());
+  for (const Inst &inst : std::span(trace.insts).subspan(indexOf(loop)))
+    forEachUse(std::as_const(trace), inst, [&](Ref value) { ++uses[indexOf(value)]; });
+  for (uint32_t i = 0; i < indexOf(loop); ++i) {
+    const Ref once = next[i];
+    if (uses[i] != 1 || once >= loop || indexOf(once) == i || indexOf(sumOf(trace, once).base) != i)
+      continue;
+    if (const Ref twice = next[indexOf(once)];
+        twice > loop && indexOf(sumOf(trace, twice).base) == i) {
+      trace[twice].a = once;
+      trace[twice].b = trace[once].b;
+    }
+  }
+}
+
 // Where the body uses both x and x + c, it works the sum out again, so that x alone needs a phi and
 // alias analysis still sees one base.
 void shareBases(Trace &trace, Ref loop, std::span<Ref> next) {
@@ -74,6 +92,7 @@ void shareBases(Trace &trace, Ref loop, std::span<Ref> next) {
 }
 
 void addPhis(Trace &trace, Ref loop, std::span<Ref> next) {
+  stepCounters(trace, loop, next);
   shareBases(trace, loop, next);
   std::vector<Inst> phis;
   std::vector<Ref> phiOf(indexOf(loop), Ref::None);
