@@ -30,6 +30,10 @@ void keep(const ir::Trace &ir, CompiledTrace &trace) {
   trace.snapshots.all.shrink_to_fit();
   trace.snapshots.frames.shrink_to_fit();
   trace.exits = std::vector<ExitState>(ir.exits.size());
+  if (trace.parent == nullptr && !trace.root->site.isWaypoint())
+    trace.firstRoundExits = static_cast<uint32_t>(
+        std::count_if(ir.insts.begin(), std::ranges::find(ir.insts, ir::Op::Loop, &ir::Inst::op),
+                      [](const ir::Inst &inst) { return inst.exit != ir::ExitId::None; }));
 }
 
 void addToPerfMap(const CompiledTrace &trace, const std::string &title) {
@@ -98,6 +102,8 @@ void compileTrace(const Recording &recording) {
   Statistics &statistics = runtime().statistics;
   const auto trace = std::make_shared<CompiledTrace>();
   trace->root = recording.root;
+  trace->home = recording.home;
+  trace->path = recording.path;
   trace->target = recording.target;
   trace->parent = recording.parent.get();
   trace->parentExit = recording.parentExit;

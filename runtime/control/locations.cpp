@@ -36,15 +36,37 @@ uint32_t thresholdOf(Site site, const YkMT &mt) {
   return site.isWaypoint() ? visits * policy::kWaypointPatience : visits;
 }
 
-Anchor &addAnchor(YkLocation &location, Site site) {
+uint32_t linkedThresholdOf(Site site, const YkMT &mt) {
+  const uint32_t visits = thresholdOf(site, mt);
+  return mt.isSelfTuning ? std::min(visits, policy::kLinkedThreshold) : visits;
+}
+
+Anchor *newAnchor(Site site) {
   const auto anchor = std::make_shared<Anchor>(site);
   anchor->self = anchor;
+  return anchor.get();
+}
+
+void dropWithVersions(Anchor *next) {
+  while (next != nullptr) {
+    const std::shared_ptr<Anchor> anchor = std::move(next->self);
+    next = anchor->nextVersion;
+    if (runtime().options.verify)
+      verify::keepDropped(anchor);
+    anchor->dropped = true;
+    if (anchor->trace)
+      discard(*anchor->trace);
+    anchor->heat.state = Heat::State::GivenUp;
+  }
+}
+
+Anchor &addAnchor(YkLocation &location, Site site) {
+  Anchor *anchor = newAnchor(site);
   if (Anchor *first = firstAnchor(wordOf(location))) {
     anchor->name = first->name;
     anchor->next = first;
   }
-  __atomic_store_n(&location.state,
-                   reinterpret_cast<uintptr_t>(anchor.get()) << format::kCountBits | 1,
+  __atomic_store_n(&location.state, reinterpret_cast<uintptr_t>(anchor) << format::kCountBits | 1,
                    __ATOMIC_RELEASE);
   return *anchor;
 }
@@ -97,9 +119,21 @@ Anchor *warmUp(YkLocation &location, Site site, YkMT &mt) {
 }
 
 Anchor &linkTo(YkLocation &location, Site site, const YkMT &mt) {
-  const uint32_t visits = thresholdOf(site, mt);
-  return makeAnchor(location, site,
-                    mt.isSelfTuning ? std::min(visits, policy::kLinkedThreshold) : visits);
+  return makeAnchor(location, site, linkedThresholdOf(site, mt));
+}
+
+Anchor &nextVersionOf(Anchor &loop, const YkMT &mt) {
+  if (loop.version + 1U == policy::kMaxLoopVersions)
+    return loop;
+  if (loop.nextVersion == nullptr) {
+    Anchor *made = newAnchor(loop.site);
+    made->name = loop.name;
+    made->original = loop.original;
+    made->version = loop.version + 1;
+    made->heat.countdown = linkedThresholdOf(loop.site, mt);
+    loop.nextVersion = made;
+  }
+  return *loop.nextVersion;
 }
 
 void nameLocation(YkLocation &location, const char *name) {
@@ -113,16 +147,8 @@ void nameLocation(YkLocation &location, const char *name) {
 }
 
 void dropLocation(YkLocation location) {
-  for (Anchor *next = firstAnchor(location.state); next != nullptr;) {
-    const std::shared_ptr<Anchor> anchor = std::move(next->self);
-    next = anchor->next;
-    if (runtime().options.verify)
-      verify::keepDropped(anchor);
-    anchor->dropped = true;
-    if (anchor->trace)
-      discard(*anchor->trace);
-    anchor->heat.state = Heat::State::GivenUp;
-  }
+  for (Anchor *next = firstAnchor(location.state); next != nullptr;)
+    dropWithVersions(std::exchange(next, next->next));
 }
 
 } // namespace yk

@@ -38,6 +38,8 @@ Anchor *warmUp(YkLocation &location, Site site, YkMT &mt);
 // These need the lock.
 // The anchor for a trace to jump to, which is made if need be.
 Anchor &linkTo(YkLocation &location, Site site, const YkMT &mt);
+// The version after `loop`, which is made if need be, or `loop` itself if there may be no more.
+Anchor &nextVersionOf(Anchor &loop, const YkMT &mt);
 void nameLocation(YkLocation &location, const char *name);
 void dropLocation(YkLocation location);
 

@@ -28,6 +28,9 @@ inline constexpr uint32_t kDecayMilliseconds = 2000;
 inline constexpr uint32_t kMaxFailures = 10;
 // Recordings of a loop that are thrown away for not coming straight back to it.
 inline constexpr uint32_t kLoopRetries = 2;
+// A loop gets a further version if, after an exit, this many rounds take one and the same new path.
+inline constexpr uint32_t kRutRounds = 8;
+inline constexpr uint32_t kMaxLoopVersions = 4;
 
 // Lengths are in log entries: about one for each branch, call and hint.
 // A long trace ends at the next control point. A loop may be longer, since it has more to gain.

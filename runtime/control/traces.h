@@ -7,6 +7,7 @@
 #include "x64/backend.h"
 #include "yk.h"
 
+#include <map>
 #include <memory>
 
 struct YkMT {
@@ -53,6 +54,12 @@ struct Anchor : x64::Cell {
   std::shared_ptr<CompiledTrace> trace;
   std::shared_ptr<Anchor> self;         // The location's reference.
   std::atomic<Anchor *> next = nullptr; // The same location at another site.
+
+  // A loop that keeps to another path than its trace's gets a further version: an anchor that only
+  // side traces lead to.
+  const Anchor *original = this; // Only to compare with: it may have been freed.
+  Anchor *nextVersion = nullptr;
+  uint8_t version = 0;
 };
 
 struct WatchSet {
@@ -75,6 +82,7 @@ struct CompiledTrace : std::enable_shared_from_this<CompiledTrace> {
   std::vector<ExitState> exits;
   std::shared_ptr<Anchor> root;
   std::shared_ptr<Anchor> target; // Where it jumps when it ends.
+  std::shared_ptr<Anchor> home;   // The version of the root's loop that its side traces go back to.
 
   // These two hold while it is not dead.
   CompiledTrace *parent = nullptr;
@@ -86,6 +94,11 @@ struct CompiledTrace : std::enable_shared_from_this<CompiledTrace> {
   // In a root, for its whole tree.
   uint32_t sideTraces = 0;
   std::atomic<uint32_t> wastedExits = 0;
+
+  // In the root of a loop.
+  uint64_t path = 0;            // As Route::path.
+  uint32_t firstRoundExits = 0; // A guard that has come to fail in every round fails in the first.
+  std::map<ir::ExitId, bool> leadsToRut; // For those that have been probed.
 
   [[nodiscard]] const Snapshot &snapshotOf(ir::ExitId exit) const {
     return snapshots.all[ir.originOf(exit)];

@@ -47,7 +47,8 @@ bool goesRound(Activation &frame) {
 std::string Recording::describe() const {
   if (!parent) {
     const std::string position = root->site.function->positionOf(root->site.instruction());
-    return root->name.empty() ? position : root->name + " (" + position + ")";
+    return (root->name.empty() ? position : root->name + " (" + position + ")") +
+           (root->version > 0 ? ", version " + std::to_string(root->version + 1) : "");
   }
   const Snapshot &snapshot = parent->snapshotOf(parentExit);
   const Function &function = *parent->snapshots.framesOf(snapshot).back()->function;
@@ -68,24 +69,32 @@ void Recorder::start(YkMT &mt, uint32_t threshold, const YkLocation *location) {
                  mt.isSelfTuning && runtime().statistics.liveTraces() >= policy::kFewTraces);
   resumedDepth_ = 0;
   lastCallEnd_ = 0;
+  roundsProbed_ = 0;
   outlineNextCall_ = recording_.generalisesCall();
-  ++runtime().statistics.recordingsStarted;
+  if (!recording_.isProbe)
+    ++runtime().statistics.recordingsStarted;
   if (logs(LogLevel::Events))
-    logEvent("recording " + recording_.describe());
+    logEvent((recording_.isProbe ? "probing " : "recording ") + recording_.describe());
 }
 
-void Recorder::startRoot(YkMT &mt, std::shared_ptr<Anchor> anchor, const YkLocation *location) {
-  recording_ = {.root = std::move(anchor)};
+void Recorder::startRoot(YkMT &mt, const std::shared_ptr<Anchor> &anchor,
+                         const YkLocation *location) {
+  recording_ = {.root = anchor, .home = anchor};
   start(mt, mt.hotThreshold, location);
 }
 
 void Recorder::startSide(YkMT &mt, CompiledTrace &parent, ir::ExitId exit) {
   const Snapshot &snapshot = parent.snapshotOf(exit);
+  const bool isFirstRound = indexOf(exit) < parent.firstRoundExits;
+  const bool isProbe = isFirstRound && parent.leadsToRut.try_emplace(exit, false).second;
+  const bool needsVersion = isFirstRound && parent.leadsToRut.at(exit);
   recording_ = {.root = parent.root,
+                .home = needsVersion ? nextVersionOf(*parent.root, mt).self : parent.home,
                 .parent = parent.shared_from_this(),
                 .parentExit = exit,
                 .generalises = snapshot.kind == ExitKind::Specialised &&
-                               snapshot.earlierTries + 1U >= policy::kMaxSpecialisations};
+                               snapshot.earlierTries + 1U >= policy::kMaxSpecialisations,
+                .isProbe = isProbe};
   start(mt, mt.sideThreshold, nullptr);
 }
 
@@ -120,13 +129,23 @@ void Recorder::attach(Activation &frame, bool resumed) {
 }
 
 void Recorder::finish() {
+  if (recording_.isProbe) {
+    const RuntimeLock lock;
+    recording_.heat().postpone(0);
+    active_ = false;
+    recording_ = {};
+    return;
+  }
   active_ = false;
+  recording_.path = route_.path();
   ++runtime().statistics.recordingsFinished;
   compile(std::exchange(recording_, {}));
 }
 
 // Ends a trace that does not loop. If it was meant to, this was probably the loop's last iteration.
 void Recorder::finishAway() {
+  if (recording_.isProbe)
+    return finish();
   if (route_.isLoop()) {
     const RuntimeLock lock;
     Anchor &root = *recording_.root;
@@ -144,6 +163,23 @@ void Recorder::finishAway() {
     }
   }
   finish();
+}
+
+// A probe is back at the head of its loop. It follows further rounds while they are all alike.
+bool Recorder::probesOn(const YkLocation *location) {
+  const uint64_t previous = std::exchange(recording_.path, route_.path());
+  // The first round is only the rest of one.
+  if (route_.path() == recording_.parent->path || (roundsProbed_ > 1 && route_.path() != previous))
+    return false;
+  if (roundsProbed_++ == policy::kRutRounds) {
+    const RuntimeLock lock;
+    recording_.parent->leadsToRut[recording_.parentExit] = true;
+    return false;
+  }
+  recording_.log.clear();
+  recording_.jumps.clear();
+  route_ = Route({.root = recording_.root}, location, false);
+  return true;
 }
 
 void Recorder::abort(AbortReason reason) {
@@ -171,6 +207,7 @@ void Recorder::passBlock(Activation &frame, uint32_t block) {
       (!goesRound(frame) || length > policy::kMaxInlining))
     return outline(frame);
   logValue(block);
+  route_.passBlock(block);
   if (length < (frame.isOutermost() ? policy::kCutTrace : policy::kMaxTrace))
     return;
   // Straight-line code goes on in a side trace. One of the interpreter's own loops might never end.
@@ -264,7 +301,8 @@ bool Recorder::reachControlPoint(Activation &frame, Site site, YkLocation *locat
   const bool isHandBack = (site.instruction().flags & format::kHandBack) != 0;
   const bool isLive = !isHandBack && !isNull(*location);
   const Anchor *anchor = isLive ? findAnchor(*location, site) : nullptr;
-  const bool isOwn = anchor == recording_.root.get() && !recording_.parent;
+  const bool isBack = anchor == recording_.root->original;
+  const bool isOwn = isBack && !recording_.parent;
   if (!isHandBack &&
       !route_.endsAt(frame, site, isLive ? location : nullptr, anchor, recording_.log.size())) {
     step(ControlStep::Pass);
@@ -283,8 +321,16 @@ bool Recorder::reachControlPoint(Activation &frame, Site site, YkLocation *locat
     return false;
   }
 
+  if (recording_.isProbe && isBack && route_.hasStayedIn() && probesOn(location)) {
+    step(ControlStep::Pass);
+    return true;
+  }
+
   if (isOwn) {
     step(ControlStep::Loop);
+  } else if (isBack && route_.hasStayedIn()) {
+    step(ControlStep::Link);
+    recording_.target = recording_.home;
   } else if (isLive || isHandBack) {
     step(ControlStep::Link);
     const RuntimeLock lock;

@@ -12,7 +12,7 @@ namespace yk {
 class Recorder {
 public:
   // These two need the lock.
-  void startRoot(YkMT &mt, std::shared_ptr<Anchor> anchor, const YkLocation *location);
+  void startRoot(YkMT &mt, const std::shared_ptr<Anchor> &anchor, const YkLocation *location);
   void startSide(YkMT &mt, CompiledTrace &parent, ir::ExitId exit);
 
   [[nodiscard]] bool isActive() const { return active_; }
@@ -39,6 +39,7 @@ private:
   void start(YkMT &mt, uint32_t threshold, const YkLocation *location);
   void finish();
   void finishAway();
+  bool probesOn(const YkLocation *location);
   void abort(AbortReason reason);
   void outline(Activation &frame);
   [[nodiscard]] CallStep chooseCall(const Activation &frame, const format::Instruction &call,
@@ -51,6 +52,7 @@ private:
   uint32_t resumedDepth_ = 0; // Of the last frame that a side trace took over from its parent.
   size_t lastCallEnd_ = 0;    // In the log, of a call that is not inlined.
   bool outlineNextCall_ = false;
+  uint32_t roundsProbed_ = 0;
 };
 
 } // namespace yk

@@ -49,11 +49,14 @@ struct Jump {
 struct Recording {
   YkMT *mt = nullptr;
   std::shared_ptr<Anchor> root;
+  std::shared_ptr<Anchor> home;          // As in CompiledTrace.
   std::shared_ptr<CompiledTrace> parent; // Of a side trace.
   ir::ExitId parentExit = ir::ExitId::None;
   bool generalises = false; // The parent's guard has been specialised too often.
   bool isCut = false;       // It ends with an exit at the last block in the log.
+  bool isProbe = false;     // It is only to see if the loop is in a rut, and is never compiled.
   uint32_t unloads = 0;
+  uint64_t path = 0; // As Route::path.
 
   std::vector<uint64_t> log;
   std::vector<Jump> jumps;
@@ -68,6 +71,8 @@ struct Recording {
   [[nodiscard]] bool generalisesCall() const {
     return generalises && parent->snapshotOf(parentExit).cause->kind == format::Kind::Call;
   }
+  // Whether it is, or may turn out to be, the way from a loop's trace to its next version.
+  [[nodiscard]] bool leadsToVersion() const { return isProbe || (parent && home != parent->home); }
   // For logs.
   [[nodiscard]] std::string describe() const;
 };

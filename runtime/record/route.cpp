@@ -8,7 +8,8 @@
 namespace yk {
 
 Route::Route(const Recording &recording, const YkLocation *start, bool isFrugal)
-    : root_(recording.root.get()), isLoop_(!recording.parent && !root_->site.isWaypoint()),
+    : root_(recording.root->original),
+      isLoop_(!recording.parent && !recording.root->site.isWaypoint()),
       longLength_((isLoop_ ? policy::kLongLoop : policy::kLongTrace) /
                   (isFrugal ? policy::kFrugalDivisor : 1)) {
   if (!recording.parent) {
@@ -20,8 +21,9 @@ Route::Route(const Recording &recording, const YkLocation *start, bool isFrugal)
   guestDepth_ = snapshot.guestDepth;
   lowestGuestDepth_ = std::min(guestDepth_, 0);
   isGeneric_ = snapshot.generic || (recording.generalises && !recording.generalisesCall());
-  endsSoon_ = isFrugal || parent.depth >= policy::kBushyDepth ||
-              root_->trace->sideTraces >= policy::kBushySideTraces;
+  endsSoon_ = !recording.leadsToVersion() &&
+              (isFrugal || parent.depth >= policy::kBushyDepth ||
+               recording.root->trace->sideTraces >= policy::kBushySideTraces);
 }
 
 void Route::returnTo(int guestDepth) {
@@ -43,6 +45,7 @@ bool Route::endsAt(const Activation &frame, Site site, const YkLocation *locatio
   justReturnedOut_ = false;
   if (!ends && location != nullptr) {
     passed_.push_back({location, guestDepth_});
+    addToPath(reinterpret_cast<uint64_t>(location));
     hasStrayed_ |= !site.isWaypoint() && frame.isOutermost();
   }
   return ends;

@@ -16,6 +16,7 @@ public:
   [[nodiscard]] int guestDepth() const { return guestDepth_; }
   void enterFrame() { ++guestDepth_; }
   void returnTo(int guestDepth);
+  void passBlock(uint32_t block) { addToPath(block); }
 
   // Whether the frame's trace ends at this control point, which is otherwise passed. `location` is
   // null if the control point has none.
@@ -26,6 +27,8 @@ public:
   [[nodiscard]] bool isLoop() const { return isLoop_; }
   // Whether it has kept out of other loops and of its callers.
   [[nodiscard]] bool hasStayedIn() const { return !hasStrayed_ && returnsOut_ == 0; }
+  // A hash of the blocks and locations that it has passed.
+  [[nodiscard]] uint64_t path() const { return path_; }
 
 private:
   struct Passed {
@@ -33,6 +36,10 @@ private:
     int guestDepth;
   };
 
+  void addToPath(uint64_t step) {
+    constexpr uint64_t kFnvPrime = 0x100000001b3;
+    path_ = (path_ ^ step) * kFnvPrime;
+  }
   [[nodiscard]] bool endsAtLocation(const Activation &frame, Site site, const YkLocation *location,
                                     const Anchor *anchor) const;
 
@@ -43,6 +50,7 @@ private:
   bool isGeneric_ = false; // At the next control point, location or not.
 
   std::vector<Passed> passed_; // The locations met in guest frames that have not returned.
+  uint64_t path_ = 1;
   int guestDepth_ = 0;
   int lowestGuestDepth_ = 0;
   int returnsOut_ = 0;

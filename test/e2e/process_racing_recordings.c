@@ -6,7 +6,7 @@
 // RUN: env YKD_LOG=3 YKD_SERIALISE_COMPILATION=1 %t.exe 2>&1 | FileCheck %s
 // CHECK: compiled trace 0
 // CHECK: aborted (left-loop)
-// CHECK-NOT: compiled trace {{[0-9]+ at [^(]*$}}
+// CHECK-NOT: compiled trace {{[0-9]+ at [^(,]*$}}
 #include "test.h"
 
 #include <semaphore.h>
