@@ -22,7 +22,7 @@ public:
     function_ = builder_.top().function;
     instruction_ = &instruction;
     if (!std::exchange(hasBegun_, true) && !builder_.recording_.parent)
-      call(verify::enterRoot, {builder_.word(&builder_.result_), frameBase()});
+      call(verify::enterRoot, {builder_.word(builder_.result_.id), frameBase()});
     forgetAfterCalls();
     checkUses(operands);
 
@@ -183,7 +183,7 @@ private:
                static_cast<ControlStep>(logged(0)) == ControlStep::Loop) {
       // With the last guard passed, the trace is sure to repeat.
       builder_.specialise(*instruction_, operand(0), logged(1));
-      call(verify::repeatRoot, {builder_.word(&builder_.result_)});
+      call(verify::repeatRoot, {builder_.word(builder_.result_.id)});
     }
     builder_.runInstruction(*instruction_, operands);
   }

@@ -65,6 +65,7 @@ void fail(const Function *function, Hint instruction, const std::string &what) {
 
 void checkUnchanged(const Function *function, Hint hint, const CompiledTrace *trace,
                     uint64_t folded, uint64_t actual) {
+  seeInstalledTraces();
   if (folded == actual || isSoonDiscarded(*trace))
     return;
   fail(function, hint,

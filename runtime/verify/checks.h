@@ -19,8 +19,8 @@ void checkOutside(const Function *function, Hint access, uint64_t address, uint6
 void checkNotJumpBuffer(const Function *function, Hint read, uint64_t address, uint64_t buffer);
 
 // These keep the shadow memory: see shadow.cpp.
-void enterRoot(const CompiledTrace *trace, uint64_t frameBase);
-void repeatRoot(const CompiledTrace *trace);
+void enterRoot(uint64_t traceId, uint64_t frameBase);
+void repeatRoot(uint64_t traceId);
 void forgetAll(uint64_t frameBase);
 void markDead(const Function *function, Hint hint, uint64_t address, uint64_t size);
 // `what` is an Access, as a word. For a load of dead bytes, gives a token for checkNotDead.

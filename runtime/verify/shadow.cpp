@@ -47,7 +47,7 @@ struct Shadow {
   std::array<Word, kWords> words;
   uint64_t stretch = 1;
   uint64_t frameBase = 0;
-  std::optional<uint32_t> repeating; // The root that is jumping back to its own start.
+  std::optional<uint64_t> repeating; // The root that is jumping back to its own start.
 
   Byte &at(uint64_t address) {
     const uint64_t index = address / kWordBytes;
@@ -119,12 +119,12 @@ void forgetAll(uint64_t frameBase) {
   all.frameBase = frameBase;
 }
 
-void enterRoot(const CompiledTrace *trace, uint64_t frameBase) {
-  if (std::exchange(shadow().repeating, std::nullopt) != trace->id)
+void enterRoot(uint64_t traceId, uint64_t frameBase) {
+  if (std::exchange(shadow().repeating, std::nullopt) != traceId)
     forgetAll(frameBase);
 }
 
-void repeatRoot(const CompiledTrace *trace) { shadow().repeating = trace->id; }
+void repeatRoot(uint64_t traceId) { shadow().repeating = traceId; }
 
 void markDead(const Function *function, Hint hint, uint64_t address, uint64_t size) {
   Shadow &all = shadow();
