@@ -69,9 +69,9 @@ Process *start() {
   if (options.enabled)
     pthread_atfork(prepareFork, [] { afterFork(false); }, [] { afterFork(true); });
   if (options.isReporting()) {
+    // Mapping it changes the unwinder's tables, which must not happen while samples are taken.
     if (options.enabled)
-      x64::mapCodeArea(); // This changes the unwinder's tables, so it cannot wait until samples
-                          // run.
+      x64::mapCodeArea();
     report::start();
   }
   std::atexit(shutDownAtExit);

@@ -30,10 +30,12 @@ void keep(const ir::Trace &ir, CompiledTrace &trace) {
   trace.snapshots.all.shrink_to_fit();
   trace.snapshots.frames.shrink_to_fit();
   trace.exits = std::vector<ExitState>(ir.exits.size());
-  if (trace.parent == nullptr && !trace.root->site.isWaypoint())
-    trace.firstRoundExits = static_cast<uint32_t>(
-        std::count_if(ir.insts.begin(), std::ranges::find(ir.insts, ir::Op::Loop, &ir::Inst::op),
-                      [](const ir::Inst &inst) { return inst.exit != ir::ExitId::None; }));
+}
+
+uint32_t exitsBeforeLoop(const ir::Trace &ir) {
+  return static_cast<uint32_t>(
+      std::count_if(ir.insts.begin(), std::ranges::find(ir.insts, ir::Op::Loop, &ir::Inst::op),
+                    [](const ir::Inst &inst) { return inst.exit != ir::ExitId::None; }));
 }
 
 void addToPerfMap(const CompiledTrace &trace, const std::string &title) {
@@ -76,6 +78,8 @@ std::optional<AbortReason> generate(const Recording &recording, CompiledTrace &t
     return AbortReason::TooLong;
   dropUnusedExits(ir);
   keep(ir, trace);
+  if (recording.isLoop())
+    trace.firstRoundExits = exitsBeforeLoop(ir);
   if (options.isReporting())
     report::findMemoryTraffic(ir, notes);
   if (options.logTraceIr)

@@ -80,8 +80,7 @@ Ref foldComparison(Emitter &emitter, const Inst &inst) {
   if (isFloat(emitter.typeOf(inst.a)))
     return Ref::None;
   // More may be known of a sum's base by now, as when it has been used as an address.
-  if (const Inst sum = emitter.trace()[inst.a];
-      sumOf(emitter.trace(), inst.a).base == sum.a && sum.op == Op::Add)
+  if (const Inst sum = emitter.trace()[inst.a]; sum.op == Op::Add && emitter.trace().isConst(sum.b))
     emitter.emit(sum);
   std::optional<bool> settled =
       compare(inst.cond, emitter.boundsOf(inst.a), emitter.boundsOf(inst.b));

@@ -146,7 +146,7 @@ void Recorder::finish() {
 void Recorder::finishAway() {
   if (recording_.isProbe)
     return finish();
-  if (route_.isLoop()) {
+  if (recording_.isLoop()) {
     const RuntimeLock lock;
     Anchor &root = *recording_.root;
     if (root.loopRetries < policy::kLoopRetries) {

@@ -67,6 +67,8 @@ struct Recording {
   [[nodiscard]] Heat &heat() const {
     return parent ? parent->exits[indexOf(parentExit)].heat : root->heat;
   }
+  // Whether it is meant to come back to where it began.
+  [[nodiscard]] bool isLoop() const { return !parent && !root->site.isWaypoint(); }
   // The guard that is given up was on a call's target, which changes nothing after the call.
   [[nodiscard]] bool generalisesCall() const {
     return generalises && parent->snapshotOf(parentExit).cause->kind == format::Kind::Call;

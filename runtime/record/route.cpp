@@ -8,8 +8,7 @@
 namespace yk {
 
 Route::Route(const Recording &recording, const YkLocation *start, bool isFrugal)
-    : root_(recording.root->original),
-      isLoop_(!recording.parent && !recording.root->site.isWaypoint()),
+    : root_(recording.root->original), isLoop_(recording.isLoop()),
       longLength_((isLoop_ ? policy::kLongLoop : policy::kLongTrace) /
                   (isFrugal ? policy::kFrugalDivisor : 1)) {
   if (!recording.parent) {

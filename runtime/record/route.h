@@ -23,8 +23,6 @@ public:
   bool endsAt(const Activation &frame, Site site, const YkLocation *location, const Anchor *anchor,
               size_t length);
 
-  // Whether it is meant to come back to where it began.
-  [[nodiscard]] bool isLoop() const { return isLoop_; }
   // Whether it has kept out of other loops and of its callers.
   [[nodiscard]] bool hasStayedIn() const { return !hasStrayed_ && returnsOut_ == 0; }
   // A hash of the blocks and locations that it has passed.
